@@ -2,7 +2,6 @@
 // and the fixed one, so that a test can put both back without storing git objects.
 import fs from 'node:fs';
 import path from 'node:path';
-import { commandLine } from '../../src/core/text';
 import { put } from '../support/scratch';
 import {
   DONE,
@@ -51,6 +50,8 @@ const CLOSING_ANSWERS = [
   ['attestation', 'attest'],
 ];
 
+const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
 /** Its agents are found on the PATH, so that a journal holds no path that has to exist later. */
 export function frozenWorld(script: Script): World {
   const w = world(script);
@@ -58,10 +59,8 @@ export function frozenWorld(script: Script): World {
     ['maker', 'critic'].map((name) => [name, { type: 'command', command: [`scripted-${name}`] }]),
   );
   for (const name of Object.keys(agents)) {
-    fs.chmodSync(
-      put(path.join(w.base, 'bin', `scripted-${name}`), `#!/bin/sh\nexec ${commandLine(w.agent(name).command)}\n`),
-      0o755,
-    );
+    const command = w.agent(name).command.map(quoted).join(' ');
+    fs.chmodSync(put(path.join(w.base, 'bin', `scripted-${name}`), `#!/bin/sh\nexec ${command}\n`), 0o755);
   }
   w.configure({ agents });
   return w;

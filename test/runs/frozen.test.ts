@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { driveToTheEnd, frozenWorld, SCRIPT } from '../frozen/scenes';
+import { linesOf, restored, storiesIn, withWorktreesIn } from '../frozen/stories';
 import { put } from '../support/scratch';
 import { exits, FIXED, succeeded } from '../support/world';
 
@@ -41,5 +42,40 @@ for (const version of fs.readdirSync(FIXTURES)) {
       const w = frozenWorld({ worker: SCRIPT.worker });
       succeeded(await w.belay('run', '--from', fixture('plan.md')));
     });
+  });
+
+  describe(`the stories of format ${version}`, () => {
+    const folder = fixture('stories');
+    const stories = storiesIn(folder);
+
+    it('hold every type of event', () => {
+      const types: string[] = JSON.parse(fs.readFileSync(fixture('event-types.json'), 'utf8'));
+      const events = stories.flatMap(({ journal }) => linesOf(journal)).flatMap((line) => line.events);
+      assert.deepEqual([...new Set(events.map(({ type }) => type))].sort(), types);
+    });
+
+    for (const story of stories) {
+      const { name, journal, resume } = story;
+
+      it(`${name} opens and audits as it did${resume ? ', and closes as it would have' : ''}`, async () => {
+        const { w, file } = restored(folder, story);
+        const [status, audit] = await Promise.all([w.belay('status'), w.belay('audit')]);
+        assert.deepEqual(shapedLike(story.status, status.json), story.status);
+        assert.equal(audit.json.ok, story.audit.ok, audit.text);
+        for (const item of story.audit.items) {
+          assert.equal(audit.json.items.find((each) => each.name === item.name)?.ok, item.ok, audit.text);
+        }
+        assert.equal(fs.readFileSync(file, 'utf8'), journal, 'the journal was rewritten');
+        if (!resume) return;
+
+        const moved = withWorktreesIn(path.join(w.base, 'worktrees'), journal);
+        fs.writeFileSync(file, moved);
+        const closed = await w.belay('resume');
+        succeeded(closed);
+        assert.deepEqual(shapedLike(resume.status, closed.json), resume.status);
+        exits(await w.belay('audit'), 0);
+        assert.ok(fs.readFileSync(file, 'utf8').startsWith(moved), 'the journal was rewritten');
+      });
+    }
   });
 }
