@@ -10,6 +10,33 @@ const MAY_IMPORT = {
   editor: ['core', 'system', 'formats', 'runtime'],
 };
 
+/** The rooms of each folder, innermost first. A room imports only those before it, so no two can form a cycle. */
+const ROOMS = {
+  core: [
+    ...['base', 'contract', 'model', 'events', 'proof'],
+    ...['rules/common', 'rules/review', 'rules/planning', 'rules/execution', 'rules', 'inputs', 'views'],
+  ],
+  workspace: ['git', 'snapshots', 'toolchain', 'runners', 'checks', 'copies', 'delivery', 'guard', 'replay'],
+  runtime: ['store', 'supervisor', 'effects', 'driver', 'preflight', 'shipping', 'commands'],
+};
+
+const filesIn = (folder, rooms) => `^src/${folder}/(${rooms.join('|')})/[^/]+$`;
+
+const roomRules = Object.entries(ROOMS).flatMap(([folder, rooms]) => [
+  {
+    name: `${folder}-has-no-file-outside-its-rooms`,
+    severity: 'error',
+    from: {},
+    to: { path: `^src/${folder}/`, pathNot: filesIn(folder, rooms) },
+  },
+  ...rooms.map((room, index) => ({
+    name: `${folder}/${room}-imports-inward`,
+    severity: 'error',
+    from: { path: filesIn(folder, [room]) },
+    to: { path: `^src/${folder}/`, pathNot: filesIn(folder, rooms.slice(0, index + 1)) },
+  })),
+]);
+
 module.exports = {
   forbidden: [
     ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
@@ -18,6 +45,7 @@ module.exports = {
       from: { path: `^src/${folder}/` },
       to: { path: '^(src|webview|test)/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
     })),
+    ...roomRules,
     { name: 'core-knows-no-node', severity: 'error', from: { path: '^src/core/' }, to: { dependencyTypes: ['core'] } },
     {
       name: 'only-the-editor-imports-vscode',

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
-import { createSample } from '../src/runtime/demo';
+import { createSample } from '../src/runtime/commands/demo';
 import { installCodeServer, startCodeServer } from './code-server';
 import { createProfile } from './editor-profile';
 

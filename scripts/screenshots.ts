@@ -1,6 +1,6 @@
 // Takes the README's pictures: the demo, on the installed .vsix.
 import path from 'node:path';
-import { createSample } from '../src/runtime/demo';
+import { createSample } from '../src/runtime/commands/demo';
 import { PROJECT_ROOT, scratchFolder, scrubbedEnvironment } from '../test/support/scratch';
 import { startWorkbench } from '../test/support/workbench';
 

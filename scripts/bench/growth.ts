@@ -1,8 +1,8 @@
 // What must stay flat as a run, a history or an output grows.
 import fs from 'node:fs';
 import { HistoryShelf } from '../../src/editor/views/history-shelf';
-import { openProject } from '../../src/runtime/project';
-import { load, readHistory } from '../../src/runtime/store';
+import { openProject } from '../../src/runtime/store/project';
+import { load, readHistory } from '../../src/runtime/store/store';
 import { PROJECT_ROOT } from '../../test/support/scratch';
 import { BROKEN, exits, FIX, succeeded, world, type World } from '../../test/support/world';
 import { elapsedMs, medians, ratioRow, type Row } from './measure';

@@ -1,6 +1,6 @@
 // What Belay adds to the calls that any loop has to make.
 import { execFileSync } from 'node:child_process';
-import { commandLine } from '../../src/core/text';
+import { commandLine } from '../../src/core/base/text';
 import type { World } from '../../test/support/world';
 import { elapsedMs, medians, ratioRow, type Row } from './measure';
 import {

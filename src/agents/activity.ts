@@ -1,6 +1,6 @@
 // How an agent's doings read in a transcript, the same for every kind of agent.
 import path from 'node:path';
-import { clip } from '../core/text';
+import { clip } from '../core/base/text';
 
 const OUTPUT_LINES_SHOWN = 10;
 const LONGEST_OUTPUT_LINE_CHARS = 300;

@@ -1,6 +1,6 @@
 // Runs an agent's program for one call, and explains an ending that came with no reply.
 import path from 'node:path';
-import { inert, oneLine } from '../core/text';
+import { inert, oneLine } from '../core/base/text';
 import type { Child, Environment, Exit } from '../system/process';
 import { type AgentRequest, type Failure, failure } from './agent';
 import { readLines } from './lines';

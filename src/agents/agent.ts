@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { AgentConfig } from '../core/setup';
-import type { AgentAnswer, AgentFault, Call, Thread } from '../core/steps';
+import type { AgentConfig } from '../core/model/setup';
+import type { AgentAnswer, AgentFault, Call, Thread } from '../core/model/steps';
 import type { Environment, Launch } from '../system/process';
 
 /** A figure that the agent did not report is null. */
@@ -48,7 +48,7 @@ export interface Failure {
 export type AgentOutcome = { answer: Omit<AgentAnswer, 'locations'> } | Failure;
 
 /** What an adapter heard, before the reply has been held against its role's schema. */
-export type Turn = (Omit<AgentAnswer, 'locations' | 'reply'> & { reply: unknown }) | Failure;
+export type RawAnswer = (Omit<AgentAnswer, 'locations' | 'reply'> & { reply: unknown }) | Failure;
 
 export function failure(kind: AgentFault['kind'], message: string, retryAt: number | null = null): Failure {
   return { fault: { kind, message, retryAt } };

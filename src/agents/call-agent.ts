@@ -1,8 +1,8 @@
 // The one way in: any agent, any role, and a checked reply or a fault.
-import { REPLY_SCHEMAS } from '../core/replies';
-import { maskSecrets } from '../core/secrets';
-import { clip, inert } from '../core/text';
-import { type AgentOutcome, type AgentRequest, failure, type Turn } from './agent';
+import { maskSecrets } from '../core/base/secrets';
+import { clip, inert } from '../core/base/text';
+import { REPLY_SCHEMAS } from '../core/model/replies';
+import { type AgentOutcome, type AgentRequest, failure, type RawAnswer } from './agent';
 import { callClaude } from './claude/adapter';
 import { callCodex } from './codex/adapter';
 import { callCommand } from './command';
@@ -16,14 +16,14 @@ export async function callAgent(request: AgentRequest): Promise<AgentOutcome> {
   const onActivity = (text: string): void => {
     if (text !== '') request.onActivity(inert(text));
   };
-  const turn = await takeTurn({ ...request, onActivity });
-  const outcome = 'fault' in turn ? turn : checkReply(request, turn);
+  const raw = await callAdapter({ ...request, onActivity });
+  const outcome = 'fault' in raw ? raw : checkReply(request, raw);
   if ('answer' in outcome) return outcome;
   const message = clip(maskSecrets(inert(outcome.fault.message), request.env), LONGEST_FAULT_CHARS);
   return { fault: { ...outcome.fault, message } };
 }
 
-async function takeTurn(request: AgentRequest): Promise<Turn> {
+async function callAdapter(request: AgentRequest): Promise<RawAnswer> {
   const { config } = request;
   // Starting a program that was not found gives the precise reason.
   const program = (await locateAgent(config, request.cwd, request.env)) ?? programOf(config);
@@ -40,9 +40,9 @@ async function takeTurn(request: AgentRequest): Promise<Turn> {
   }
 }
 
-function checkReply({ call }: AgentRequest, turn: Extract<Turn, { reply: unknown }>): AgentOutcome {
-  const parsed = REPLY_SCHEMAS[call.role].safeParse(turn.reply);
-  if (parsed.success) return { answer: { ...turn, reply: parsed.data } };
+function checkReply({ call }: AgentRequest, raw: Extract<RawAnswer, { reply: unknown }>): AgentOutcome {
+  const parsed = REPLY_SCHEMAS[call.role].safeParse(raw.reply);
+  if (parsed.success) return { answer: { ...raw, reply: parsed.data } };
   const errors = parsed.error.issues
     .slice(0, MOST_ERRORS_SHOWN)
     .map(({ path, message }) => `${['reply', ...path].join('.')}: ${message}`);

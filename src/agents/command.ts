@@ -1,8 +1,8 @@
 // Any program as an agent: one JSON request on stdin, and the answer on the last line of stdout.
 import * as z from 'zod';
-import type { CommandAgent } from '../core/setup';
-import { oneLine } from '../core/text';
-import { type AgentRequest, type Failure, failure, type Turn } from './agent';
+import { oneLine } from '../core/base/text';
+import type { CommandAgent } from '../core/model/setup';
+import { type AgentRequest, type Failure, failure, type RawAnswer } from './agent';
 import { converse, endedWithoutReply, type Ending, howItEnded, startAgent } from './agent-process';
 import { parseJson } from './lines';
 import { replyJsonSchema } from './reply-schema';
@@ -21,7 +21,7 @@ const LAST_LINE = z.object({
   usage: z.object({ tokens: figure, cost_usd: figure }).nullable().catch(null),
 });
 
-export async function callCommand(request: AgentRequest<CommandAgent>, program: string): Promise<Turn> {
+export async function callCommand(request: AgentRequest<CommandAgent>, program: string): Promise<RawAnswer> {
   const command = request.config.command.with(0, program);
   const agent = startAgent(request, command, { onStderr: (text) => request.onActivity(text) });
   let lastLine = '';
@@ -55,7 +55,7 @@ function requestFor({ call, instructions, packet, rows }: AgentRequest): object 
   };
 }
 
-function turnFrom(request: AgentRequest, lastLine: string, ending: Ending): Turn {
+function turnFrom(request: AgentRequest, lastLine: string, ending: Ending): RawAnswer {
   const { call, signal } = request;
   const { reply, error, usage } = LAST_LINE.safeParse(parseJson(lastLine)).data ?? {};
   if (usage) request.onUsage({ tokens: usage.tokens && Math.round(usage.tokens), costUsd: usage.cost_usd });

@@ -1,8 +1,8 @@
 // What `belay doctor` says about an agent. It asks no model, and repeats nothing that could hold a secret.
 import * as z from 'zod';
-import { maskSecrets } from '../core/secrets';
-import type { AcpAgent, AgentConfig, ClaudeAgent, CodexAgent } from '../core/setup';
-import { oneLine } from '../core/text';
+import { maskSecrets } from '../core/base/secrets';
+import { oneLine } from '../core/base/text';
+import type { AcpAgent, AgentConfig, ClaudeAgent, CodexAgent } from '../core/model/setup';
 import type { Environment, Launch } from '../system/process';
 import { ask, type Ending, howItEnded, startAgent, type Surroundings } from './agent-process';
 import { whySandboxFails } from './codex/sandbox';

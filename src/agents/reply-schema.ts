@@ -1,8 +1,8 @@
 // Each role's reply as a JSON Schema, in the two dialects that agents take.
 import * as z from 'zod';
 import { DRAFT_CONTRACT_SCHEMA } from '../core/contract/schema';
-import { REPLY_SCHEMAS } from '../core/replies';
-import type { Role } from '../core/setup';
+import { REPLY_SCHEMAS } from '../core/model/replies';
+import type { Role } from '../core/model/setup';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

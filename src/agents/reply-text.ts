@@ -1,4 +1,4 @@
-import { oneLine } from '../core/text';
+import { oneLine } from '../core/base/text';
 import { type Failure, failure } from './agent';
 import { parseJson } from './lines';
 

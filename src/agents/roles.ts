@@ -1,5 +1,5 @@
 // What a call's role means for the way that its agent is started.
-import { HIGHEST_EFFORT, type ReviewSandbox, type Role } from '../core/setup';
+import { HIGHEST_EFFORT, type ReviewSandbox, type Role } from '../core/model/setup';
 import type { AgentRequest } from './agent';
 
 export function givesVerdict(role: Role): boolean {

@@ -1,6 +1,6 @@
 // Classifies a model service's error from its wording, for agents that report nothing else. Only text from an agent's
 // error channel may come here: a finding about rate limits is a finding.
-import { oneLine } from '../core/text';
+import { oneLine } from '../core/base/text';
 import { type AgentRequest, type Failure, failure } from './agent';
 
 const NO_CREDIT = /quota exceeded|insufficient_quota|exceeded your current quota|credit balance|out of credits/i;

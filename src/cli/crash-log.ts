@@ -3,9 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { inspect } from 'node:util';
 import { version } from '../../package.json';
-import { maskSecrets } from '../core/secrets';
-import { clip, commandLine } from '../core/text';
-import { stateFolder } from '../runtime/state-folder';
+import { maskSecrets } from '../core/base/secrets';
+import { clip, commandLine } from '../core/base/text';
+import { stateFolder } from '../runtime/store/state-folder';
 import type { Environment } from '../system/process';
 
 /** Returns what to tell the person: where the log is or, if no folder would take it, the log itself. */

@@ -1,4 +1,4 @@
-import type { Run } from '../core/run';
+import type { Run } from '../core/model/run';
 
 export const EXIT = {
   ok: 0,

@@ -1,11 +1,11 @@
 // Drives a run in this process until it stops, in front of an audience: a terminal, a log, or the demo's stand-in.
-import { UserError } from '../core/errors';
-import type { Request } from '../core/inputs';
+import { UserError } from '../core/base/errors';
+import type { Request } from '../core/model/inputs';
 import { narrate } from '../core/views/progress';
 import type { RunView } from '../core/views/status';
-import type { DriveOptions, Driver } from '../runtime/driver';
-import type { Project } from '../runtime/project';
-import { send } from '../runtime/requests';
+import type { DriveOptions, Driver } from '../runtime/driver/driver';
+import { send } from '../runtime/driver/requests';
+import type { Project } from '../runtime/store/project';
 import type { Session } from './session';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -26,16 +26,16 @@ export interface Audience {
   close(): Promise<void>;
 }
 
-export type Seat = (session: Session, controls: Controls) => Audience;
+export type OpenAudience = (session: Session, controls: Controls) => Audience;
 
 /** Plain lines on stderr. */
-const logAudience: Seat = ({ output }) => ({
+const logAudience: OpenAudience = ({ output }) => ({
   answers: false,
   show: (_, news) => output.log(news),
   close: () => Promise.resolve(),
 });
 
-export async function usualSeat(session: Session): Promise<Seat> {
+export async function usualAudience(session: Session): Promise<OpenAudience> {
   if (!session.output.terminal) return logAudience;
   const { TerminalAudience } = await import('./terminal/audience');
   return ({ output }, controls) => new TerminalAudience(output, controls);
@@ -44,13 +44,13 @@ export async function usualSeat(session: Session): Promise<Seat> {
 export async function follow(
   session: Session,
   project: Project,
-  seat: Seat,
+  openAudience: OpenAudience,
   begin: (options: DriveOptions) => Promise<Driver>,
 ): Promise<RunView> {
   // The first change, or a signal, can come before `begin` has resolved.
   let announce: (driver: Driver) => void = () => undefined;
   const controls = controlsOf(session, project, new Promise((resolve) => (announce = resolve)));
-  const audience = seat(session, controls);
+  const audience = openAudience(session, controls);
   for (const signal of STOP_SIGNALS) process.on(signal, () => controls.pause());
   const onChange: DriveOptions['onChange'] = (view, events) => {
     // An audience that answers puts the question itself.

@@ -1,8 +1,8 @@
 // The command line's entry: it builds the host, carries out one command, and turns what went wrong into an exit code.
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { messageOf, UserError } from '../core/errors';
-import { maskSecrets } from '../core/secrets';
+import { messageOf, UserError } from '../core/base/errors';
+import { maskSecrets } from '../core/base/secrets';
 import type { Host } from '../system/host';
 import { logCrash } from './crash-log';
 import { EXIT } from './exit-codes';

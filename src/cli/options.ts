@@ -1,7 +1,7 @@
 // Flags that take numbers, and their parsers.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMIT_NAMES, type LimitName, type Limits } from '../core/contract/contract';
-import { flagOf } from '../core/limits';
+import { flagOf } from '../core/model/limits';
 
 const DECIMAL = /^(\d+\.?\d*|\.\d+)(e\d+)?$/i;
 

@@ -1,6 +1,6 @@
 // Everything that the command line prints passes through here, so no agent's text reaches a terminal as an escape.
 import { styleText } from 'node:util';
-import { inert } from '../core/text';
+import { inert } from '../core/base/text';
 import type { Environment } from '../system/process';
 import { type Line, type Span, spansOf, textOf, toned } from './text/lines';
 import { wrapped } from './text/wrap';

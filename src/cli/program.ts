@@ -1,7 +1,7 @@
 // From arguments to the action that they ask for.
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { required, UserError } from '../core/errors';
+import { required, UserError } from '../core/base/errors';
 import { defineCommands } from './command-table';
 import { EXIT } from './exit-codes';
 import type { Action, SharedOptions } from './session';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { UserError } from '../core/errors';
-import { commandLine } from '../core/text';
+import { UserError } from '../core/base/errors';
+import { commandLine } from '../core/base/text';
 import type { Host } from '../system/host';
 import type { Output } from './output';
 

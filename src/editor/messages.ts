@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { messageOf, UserError } from '../core/errors';
-import { inert } from '../core/text';
+import { messageOf, UserError } from '../core/base/errors';
+import { inert } from '../core/base/text';
 import { label } from './safe-text';
 
 /** A notification's buttons: each title, with the command and the arguments that it runs. */

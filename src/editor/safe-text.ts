@@ -1,5 +1,5 @@
 // Goals, claims and replies are text, and each of VS Code's surfaces has some syntax that it would act on.
-import { inert, oneLine } from '../core/text';
+import { inert, oneLine } from '../core/base/text';
 
 const WORD_JOINER = '\u2060';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunRequest } from '../runtime/prepare';
+import type { RunRequest } from '../runtime/commands/start';
 
 /** The editor's settings, as the top layer of the configuration. One that is left empty adds nothing. */
 export function configuredFor(folder: string): Pick<RunRequest, 'overrides' | 'configFile'> {

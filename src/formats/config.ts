@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { type Problem, UserError } from '../core/base/errors';
 import { completeCheck } from '../core/contract/check-rules';
 import type { Check } from '../core/contract/contract';
 import { withSlashes } from '../core/contract/paths';
-import { type Problem, UserError } from '../core/errors';
-import type { Role, Settings } from '../core/setup';
+import type { Role, Settings } from '../core/model/setup';
 import type { Environment } from '../system/process';
 import { type Agents, completeAgent, mergeAgent, PREDEFINED_AGENTS } from './config/agents';
 import { type LayerContext, parseLayer, readLayer } from './config/layer';

@@ -1,4 +1,4 @@
-import type { Run } from '../core/run';
+import type { Run } from '../core/model/run';
 import { type Brief, briefOf } from '../core/views/brief';
 import { asMarkdown, asPlainText, type Block } from './plan/blocks';
 import { bodyBlocks, titleBlocks } from './plan/brief-blocks';

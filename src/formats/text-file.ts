@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
-import { messageOf, UserError } from '../core/errors';
+import { messageOf, UserError } from '../core/base/errors';
 import { decode, type Decoded } from './encoding';
 
 const KB = 1024;

@@ -1,7 +1,7 @@
+import type { Problem } from '../core/base/errors';
 import type { Check, Contract } from '../core/contract/contract';
 import { validateContract } from '../core/contract/validate';
-import type { Problem } from '../core/errors';
-import type { Profile } from '../core/planning/plan';
+import type { Profile } from '../core/model/plan';
 import { readSavedPlan } from './plan/saved-plan';
 import { recognise } from './recognise';
 import { contractOf } from './task-lists/task-list';

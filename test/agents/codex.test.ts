@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { AgentFault } from '../../src/core/steps';
+import type { AgentFault } from '../../src/core/model/steps';
 import { assertFault, vendorAgent } from '../support/agent-call';
 import { type Move, TOKENS_PER_ANSWER } from '../support/model-server';
 import { put } from '../support/scratch';

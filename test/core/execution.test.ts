@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { contractFor } from '../../src/core/contract/contract';
 import { areDisjoint, workOrder } from '../../src/core/contract/graph';
-import { usageOf } from '../../src/core/usage';
+import { usageOf } from '../../src/core/model/usage';
 import { labelsOf } from '../../src/core/views/status';
 import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './support/machine';
 import { APPROVES, played, says, staged, WORKS } from './support/script';

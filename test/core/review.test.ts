@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { audit } from '../../src/core/audit';
+import { audit } from '../../src/core/rules/audit';
 import { assuranceOf } from '../../src/core/views/status';
 import { GOOD } from './support/machine';
 import { APPROVES, DISPUTES, finding, played, rejects, reviews, says, WORKS } from './support/script';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readFile } from 'node:fs/promises';
 import { build } from 'esbuild';
-import { DECISION_OPTIONS } from '../../src/core/decisions';
+import { DECISION_OPTIONS } from '../../src/core/model/decisions';
 import { PROJECT_ROOT, scratchFolder } from '../support/scratch';
 import { simulate } from './support/simulation';
 
@@ -11,26 +11,29 @@ const RUNS = 400;
 const SEED = 1;
 
 /** The last check before success throws where a rule is missing. It goes too, so that only the simulation can notice. */
-const SAFETY_NET = ['review/gate.ts', 'return rules.flatMap', 'return rules.slice(0, 0).flatMap'];
+const SAFETY_NET = ['proof/review.ts', 'return rules.flatMap', 'return rules.slice(0, 0).flatMap'];
 
 const REMOVALS = {
-  'the final checks must pass': [['execution/close.ts', 'fixFailures(run) ??', ''], /promise 1: a check/],
-  'a review must pass': [['execution/close.ts', 'passReview(run) ??', ''], /promise [12]/],
+  'the final checks must pass': [['rules/execution/close.ts', 'fixFailures(run) ??', ''], /promise 1: a check/],
+  'a review must pass': [['rules/execution/close.ts', 'passReview(run) ??', ''], /promise [12]/],
   'the tree must still be current': [
     ['events/place.ts', "if (place) place.stale ??= 'person'", ''],
     /promise 1: the closing tree/,
   ],
-  'every reviewer must confirm a fix': [['review/merge.ts', 'opinions.every(', 'opinions.some('], /promise 2/],
+  'every reviewer must confirm a fix': [['rules/review/merge.ts', 'opinions.every(', 'opinions.some('], /promise 2/],
   'a reply must answer every finding with evidence': [
-    ['reply-rules.ts', "evidence.trim() === ''", 'false'],
+    ['rules/common/reply-rules.ts', "evidence.trim() === ''", 'false'],
     /promise 2/,
   ],
-  'a skipped test holds its task': [['execution/judge.ts', "holdViolations(run, task, 'guard') ??", ''], /promise 3/],
+  'a skipped test holds its task': [
+    ['rules/execution/judge.ts', "holdViolations(run, task, 'guard') ??", ''],
+    /promise 3/,
+  ],
   'the person decides changed expectations': [
-    ['execution/close.ts', 'decideReplayFindings(run) ??', ''],
+    ['rules/execution/close.ts', 'decideReplayFindings(run) ??', ''],
     /promise 1: a finding/,
   ],
-  'iterations are limited': [['execution/turn.ts', 'run.limits.max_iterations', 'Infinity'], /promise 4/],
+  'iterations are limited': [['rules/execution/turn.ts', 'run.limits.max_iterations', 'Infinity'], /promise 4/],
 };
 
 /** The simulation, bundled with an engine whose source has had `changes` made to it. */

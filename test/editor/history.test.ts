@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dayRows } from '../../src/editor/views/history-rows';
 import { HistoryShelf } from '../../src/editor/views/history-shelf';
 import type { Row } from '../../src/editor/views/row';
-import { openProject, type Project } from '../../src/runtime/project';
+import { openProject, type Project } from '../../src/runtime/store/project';
 import { PROJECT_ROOT, put } from '../support/scratch';
 import { AGAIN, APPROVE, finding, GOAL, reject, succeeded, world } from '../support/world';
 

@@ -2,7 +2,7 @@
 // Run it once for each new format version. The files of earlier versions are never changed or removed.
 import fs from 'node:fs';
 import path from 'node:path';
-import { FORMAT_VERSION } from '../../src/runtime/journal';
+import { FORMAT_VERSION } from '../../src/runtime/store/journal';
 import { exits, succeeded, type World } from '../support/world';
 import { driveToTheEnd, frozenWorld, SCENES, SCRIPT } from './scenes';
 

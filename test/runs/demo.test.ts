@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { createSample, demoRequest, isSample } from '../../src/runtime/demo';
-import { openProject } from '../../src/runtime/project';
+import { createSample, demoRequest, isSample } from '../../src/runtime/commands/demo';
+import { openProject } from '../../src/runtime/store/project';
 import { PROJECT_ROOT, put } from '../support/scratch';
 import { exits, succeeded, world } from '../support/world';
 

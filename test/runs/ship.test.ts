@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { deleteRun } from '../../src/runtime/clean';
-import { openProject } from '../../src/runtime/project';
+import { deleteRun } from '../../src/runtime/commands/clean';
+import { openProject } from '../../src/runtime/store/project';
 import { PROJECT_ROOT, scratchRepo } from '../support/scratch';
 import { DONE, exits, GOAL, type Result, type Step, succeeded, type World, world } from '../support/world';
 

@@ -1,12 +1,12 @@
 // Any agent that speaks the Agent Client Protocol, such as OpenCode or Gemini CLI.
 import * as acp from '@agentclientprotocol/sdk';
-import { messageOf } from '../../core/errors';
-import type { AcpAgent } from '../../core/setup';
-import { type AgentRequest, type Failure, failure, type Turn } from '../agent';
+import { messageOf } from '../../core/base/errors';
+import type { AcpAgent } from '../../core/model/setup';
+import { repositoryTop } from '../../system/repository-top';
+import { type AgentRequest, type Failure, failure, type RawAnswer } from '../agent';
 import { endedWithoutReply, startAgent } from '../agent-process';
 import { replyJsonSchema } from '../reply-schema';
 import { replyIn } from '../reply-text';
-import { repositoryTop } from '../../system/repository-top';
 import { accessOf } from '../roles';
 import { contextFull, serviceFailure } from '../service-errors';
 import { loginRemedy, withConnection } from './connection';
@@ -27,7 +27,7 @@ interface Conversation {
   startListening(): void;
 }
 
-export async function callAcp(request: AgentRequest<AcpAgent>, program: string): Promise<Turn> {
+export async function callAcp(request: AgentRequest<AcpAgent>, program: string): Promise<RawAnswer> {
   const top = await repositoryTop(request.cwd);
   const env = accessOf(request) === 'read-only' ? readOnlyEnvironment(request.env) : {};
   const agent = startAgent(request, request.config.command.with(0, program), { env });
@@ -57,7 +57,7 @@ export async function callAcp(request: AgentRequest<AcpAgent>, program: string):
   return breach.signal.aborted ? wroteUnasked(request, String(breach.signal.reason)) : turn;
 }
 
-async function takeTurn(conversation: Conversation): Promise<Turn> {
+async function takeTurn(conversation: Conversation): Promise<RawAnswer> {
   const { request, hello, listener } = conversation;
   const sessionId = await openSession(conversation);
   if (sessionId === null) return failure('lost_thread', `${request.call.agent} could not reopen its conversation.`);

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
-import { commandLine } from '../../core/text';
+import { commandLine } from '../../core/base/text';
 import type { Environment } from '../../system/process';
 import type { AgentRequest } from '../agent';
 import { parseJson } from '../lines';

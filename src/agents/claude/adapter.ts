@@ -1,7 +1,7 @@
 // Claude Code, in print mode.
-import type { ClaudeAgent } from '../../core/setup';
+import type { ClaudeAgent } from '../../core/model/setup';
 import { outputLines, ranLine, toolLine } from '../activity';
-import { type AgentRequest, failure, type Turn } from '../agent';
+import { type AgentRequest, failure, type RawAnswer } from '../agent';
 import { converse, endedWithoutReply, startAgent } from '../agent-process';
 import { parseJson } from '../lines';
 import { type Attempt, refusalIn, withOptionsItKnows } from '../optional-arguments';
@@ -27,7 +27,7 @@ interface Heard extends Warnings {
 
 type Session = Heard & Attempt & { effort: string | null };
 
-export async function callClaude(request: AgentRequest<ClaudeAgent>, program: string): Promise<Turn> {
+export async function callClaude(request: AgentRequest<ClaudeAgent>, program: string): Promise<RawAnswer> {
   const args = await claudeArguments(request);
   const effort = effortFor(request.config.effort, request.call.role);
   const options = {
@@ -116,7 +116,7 @@ function describeBlock(block: Block | null, cwd: string): string {
   }
 }
 
-function turnFrom(request: AgentRequest, result: ClaudeResult, session: Session): Turn {
+function turnFrom(request: AgentRequest, result: ClaudeResult, session: Session): RawAnswer {
   const totals = { tokens: result.modelUsage?.tokens ?? null, costUsd: result.total_cost_usd };
   request.onUsage(
     result.model_usage_since_last_result ?? {
@@ -141,7 +141,7 @@ function turnFrom(request: AgentRequest, result: ClaudeResult, session: Session)
   };
 }
 
-function withoutResult(request: AgentRequest, { began, keyRefused, ending }: Session): Turn {
+function withoutResult(request: AgentRequest, { began, keyRefused, ending }: Session): RawAnswer {
   const { agent } = request.call;
   if (keyRefused) return loggedOut(request, 'the service refused its credentials (401).');
   if (ending.stderr.includes('cannot be used with root')) {

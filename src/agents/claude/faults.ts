@@ -1,5 +1,5 @@
 // Why a call to Claude Code failed, from the fields that it sets on a failure and never from what the model wrote.
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/base/text';
 import { type AgentRequest, type Failure, failure } from '../agent';
 import { contextFull } from '../service-errors';
 import type { ClaudeResult } from './events';

@@ -1,6 +1,6 @@
 // Claude Code's permission rules: those that Belay grants, and those that would have allowed what was denied.
 import * as z from 'zod';
-import { commandLine } from '../../core/text';
+import { commandLine } from '../../core/base/text';
 
 /** A stretch of a command line up to the next `&&`, `||`, `;`, `|` or newline outside quotes. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|[^'"\\;|&\n])+/gs;

@@ -1,11 +1,11 @@
 // Codex, through `codex exec`.
-import type { CodexAgent } from '../../core/setup';
-import { type AgentRequest, type Failure, failure, type Turn } from '../agent';
+import type { CodexAgent } from '../../core/model/setup';
+import { repositoryTop } from '../../system/repository-top';
+import { type AgentRequest, type Failure, failure, type RawAnswer } from '../agent';
 import { converse, endedWithoutReply, startAgent } from '../agent-process';
 import { parseJson } from '../lines';
 import { type Attempt, refusalIn, withOptionsItKnows } from '../optional-arguments';
 import { replyIn } from '../reply-text';
-import { repositoryTop } from '../../system/repository-top';
 import { effortFor } from '../roles';
 import { serviceFailure } from '../service-errors';
 import { shareOf } from '../usage';
@@ -26,7 +26,7 @@ interface Heard {
 
 type Session = Heard & Attempt;
 
-export async function callCodex(request: AgentRequest<CodexAgent>, program: string): Promise<Turn> {
+export async function callCodex(request: AgentRequest<CodexAgent>, program: string): Promise<RawAnswer> {
   const sandbox = sandboxFor(request);
   if (sandbox === 'danger-full-access') return takeTurn(request, program);
   const trouble = await whySandboxFails(request, program, request.config.extra_args);
@@ -35,7 +35,7 @@ export async function callCodex(request: AgentRequest<CodexAgent>, program: stri
   return leavingNoMountPoints(writable, () => takeTurn(request, program));
 }
 
-async function takeTurn(request: AgentRequest<CodexAgent>, program: string): Promise<Turn> {
+async function takeTurn(request: AgentRequest<CodexAgent>, program: string): Promise<RawAnswer> {
   const { config, call, instructions, packet } = request;
   const mcpOff = call.readOnly ? await withoutMcpServers(request, program, config.extra_args) : [];
   const escapeRoute = call.readOnly ? await permissiveRulesFile(request.env) : null;
@@ -84,7 +84,7 @@ function lostThread({ call }: AgentRequest): Failure {
   return failure('lost_thread', `${call.agent} no longer has the conversation that it was to continue.`);
 }
 
-function turnFrom(request: AgentRequest, session: Session, effort: string | null): Turn {
+function turnFrom(request: AgentRequest, session: Session, effort: string | null): RawAnswer {
   const { end, threadId } = session;
   if (isAnotherThread(request, session)) return lostThread(request);
   if (end === null) return endedWithoutReply(request, session.ending);

@@ -1,8 +1,8 @@
 // The command line for one call to Codex. A resumed thread remembers none of it, so every call repeats it all.
-import type { CodexAgent, ReviewSandbox } from '../../core/setup';
+import type { CodexAgent, ReviewSandbox } from '../../core/model/setup';
+import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { strictReplyJsonSchema } from '../reply-schema';
-import { repositoryTop } from '../../system/repository-top';
 import { accessOf, effortFor } from '../roles';
 
 export const EFFORT = 'model_reasoning_effort';

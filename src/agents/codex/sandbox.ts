@@ -1,7 +1,7 @@
 // What Belay has to know about Codex's sandbox, and that Codex's events do not tell.
 import { rmdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/base/text';
 import { ask, type Surroundings } from '../agent-process';
 import { refusalIn } from '../optional-arguments';
 import { settingsAmong } from './arguments';

@@ -1,7 +1,7 @@
 // Checks, and their results, as an agent is told them.
+import { commandLine, listOf, plural } from '../../core/base/text';
 import type { Check, MetricCheck } from '../../core/contract/contract';
-import type { Run } from '../../core/run';
-import { commandLine, listOf, plural } from '../../core/text';
+import type { Run } from '../../core/model/run';
 import { fields, quote, type Part } from './layout';
 
 const NAMED_FAILURES = 20;

@@ -1,12 +1,11 @@
 // The packet for one reviewer in the open round of code review.
-import { UNKNOWN_REPLAY } from '../../core/execution/guard';
+import { required } from '../../core/base/errors';
 import { FIX, type Contract } from '../../core/contract/contract';
-import { required } from '../../core/errors';
-import { replayFindings } from '../../core/execution/guard';
-import { contractOf } from '../../core/lookup';
-import type { Round } from '../../core/review/finding';
-import type { Run } from '../../core/run';
-import type { Call } from '../../core/steps';
+import type { Round } from '../../core/model/finding';
+import { contractOf } from '../../core/model/lookup';
+import type { Run } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
+import { UNKNOWN_REPLAY, replayFindings } from '../../core/rules/execution/guard';
 import { checkParts } from './checks';
 import {
   approvedPlanSection,

@@ -1,7 +1,7 @@
 // What an agent is told: its role's prompt, and a packet with the material for this one call.
-import type { Run } from '../../core/run';
-import { maskSecrets } from '../../core/secrets';
-import type { Call } from '../../core/steps';
+import { maskSecrets } from '../../core/base/secrets';
+import type { Run } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
 import { codeReviewPacket } from './code-review';
 import { instructionsFor } from './instructions';
 import { layOut, quote, section, shorten, type Section } from './layout';

@@ -1,6 +1,6 @@
 // The sections that say what is wanted, which most roles share.
 import type { Contract, Criterion } from '../../core/contract/contract';
-import type { Run } from '../../core/run';
+import type { Run } from '../../core/model/run';
 import { bullets, introduced, quote, section, type Part, type Section } from './layout';
 
 /** A goal is limited in size when the run starts, so it is never cut. */

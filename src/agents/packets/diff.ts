@@ -1,5 +1,5 @@
 // A diff for a reviewer. Every changed file is listed, and whatever does not fit is attached, so none is dropped.
-import { plural } from '../../core/text';
+import { plural } from '../../core/base/text';
 import { quote, section, type Section } from './layout';
 import type { Changes, Materials } from './materials';
 

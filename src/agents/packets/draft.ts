@@ -1,6 +1,6 @@
 // A plan, as its planner and its reviewers are shown it.
 import { commandCheck, type Check } from '../../core/contract/contract';
-import type { Draft, Row } from '../../core/planning/plan';
+import type { Draft, Row } from '../../core/model/plan';
 import { introduced, quote, type Part } from './layout';
 
 const CHECK_DEFAULTS: Record<string, unknown> = { ...commandCheck('', []) };

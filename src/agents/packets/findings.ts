@@ -1,7 +1,7 @@
 // The ledger, as an agent is told it.
-import { bySeverity, type Finding, type Phase } from '../../core/review/finding';
-import type { Run } from '../../core/run';
-import type { Call } from '../../core/steps';
+import { bySeverity, type Finding, type Phase } from '../../core/model/finding';
+import type { Run } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
 import { bullets, fields, introduced, section, shorten, type Part, type Section } from './layout';
 
 /** A call must answer each of these, so they get more room than other sections. */

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Role, Setup } from '../../core/setup';
+import type { Role, Setup } from '../../core/model/setup';
 
 /** A line that stands for the passage of that name in prompts/shared/. */
 const SHARED_PASSAGE = /^\{\{(authority|code-review|requirements|salience)\}\}\r?$/m;

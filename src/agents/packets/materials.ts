@@ -1,4 +1,4 @@
-import type { TreeId } from '../../core/steps';
+import type { TreeId } from '../../core/model/steps';
 import type { Environment } from '../../system/process';
 
 export interface Changes {

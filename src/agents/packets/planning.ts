@@ -1,10 +1,10 @@
 // The packets for writing and reviewing a plan.
-import { required } from '../../core/errors';
-import { planningOf } from '../../core/lookup';
-import type { Direction, Frame, Planning, Statement } from '../../core/planning/plan';
-import { ROWS } from '../../core/planning/rows';
-import type { Run } from '../../core/run';
-import type { Call } from '../../core/steps';
+import { required } from '../../core/base/errors';
+import { planningOf } from '../../core/model/lookup';
+import type { Direction, Frame, Planning, Statement } from '../../core/model/plan';
+import { ROWS } from '../../core/model/rows';
+import type { Run } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
 import { folderSection, goalSection, guidanceSection } from './context';
 import { checksAsJson, draftParts } from './draft';
 import { closedSection, findingPart, FINDINGS_BYTES, findingsOf, priorSection } from './findings';

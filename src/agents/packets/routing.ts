@@ -1,10 +1,10 @@
 // The packets for the roles that settle what is wanted before anything is planned.
+import { commandLine } from '../../core/base/text';
 import { isRunnable, type Check } from '../../core/contract/contract';
-import type { Reply } from '../../core/replies';
-import type { Run } from '../../core/run';
-import type { Role } from '../../core/setup';
-import type { Call } from '../../core/steps';
-import { commandLine } from '../../core/text';
+import type { Reply } from '../../core/model/replies';
+import type { Run } from '../../core/model/run';
+import type { Role } from '../../core/model/setup';
+import type { Call } from '../../core/model/steps';
 import { folderSection, goalSection, guidanceSection } from './context';
 import { bullets, fields, introduced, quote, section, type Section } from './layout';
 

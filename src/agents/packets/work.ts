@@ -1,12 +1,12 @@
 // The packets for a worker's turn and for the diagnosis of a failed one. Neither grows with the length of the run.
+import { required } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
 import { CLEANUP, FIX, type Check, type Contract } from '../../core/contract/contract';
-import { required } from '../../core/errors';
-import { checksOf } from '../../core/execution/evidence';
-import { contractOf, taskOf } from '../../core/lookup';
-import type { Finding } from '../../core/review/finding';
-import type { Run, TaskState } from '../../core/run';
-import type { Call } from '../../core/steps';
-import { listOf } from '../../core/text';
+import type { Finding } from '../../core/model/finding';
+import { contractOf, taskOf } from '../../core/model/lookup';
+import type { Run, TaskState } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
+import { checksOf } from '../../core/proof/evidence';
 import { checkParts } from './checks';
 import {
   approvedPlanSection,

@@ -1,9 +1,9 @@
 // What can be done with a run's result.
-import { UserError } from '../../core/errors';
-import { plural } from '../../core/text';
-import { clean } from '../../runtime/clean';
-import { shipRun, type Way } from '../../runtime/ship';
-import { undoRun } from '../../runtime/undo';
+import { UserError } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
+import { clean } from '../../runtime/commands/clean';
+import { shipRun, type Way } from '../../runtime/commands/ship';
+import { undoRun } from '../../runtime/commands/undo';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
 import { type Line, toned } from '../text/lines';

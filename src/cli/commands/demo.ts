@@ -1,9 +1,9 @@
-import type { Decision } from '../../core/decisions';
-import { createSample, demoRequest } from '../../runtime/demo';
-import { startRun } from '../../runtime/driver';
-import { prepareRun } from '../../runtime/prepare';
-import { openProject } from '../../runtime/project';
-import { follow, type Seat, usualSeat } from '../follow';
+import type { Decision } from '../../core/model/decisions';
+import { createSample, demoRequest } from '../../runtime/commands/demo';
+import { prepareRun } from '../../runtime/commands/start';
+import { startRun } from '../../runtime/driver/driver';
+import { openProject } from '../../runtime/store/project';
+import { follow, type OpenAudience, usualAudience } from '../follow';
 import { openSession, type Session } from '../session';
 import { answerTo, decisionContext } from '../text/decision';
 import { toned } from '../text/lines';
@@ -22,12 +22,15 @@ export async function demo({ host, output, debug }: Session): Promise<number> {
     '',
     ...openingLines(setup),
   ]);
-  const seat = output.terminal ? await usualSeat(session) : standIn;
-  return conclude(session, await follow(session, project, seat, (options) => startRun(project, setup, options)));
+  const openAudience = output.terminal ? await usualAudience(session) : standIn;
+  return conclude(
+    session,
+    await follow(session, project, openAudience, (options) => startRun(project, setup, options)),
+  );
 }
 
 /** Stands in for the person, and takes each decision's first option. */
-const standIn: Seat = ({ output }, controls) => {
+const standIn: OpenAudience = ({ output }, controls) => {
   const answered = new Set<Decision['id']>();
   return {
     answers: true,

@@ -1,4 +1,4 @@
-import { checkSetup } from '../../runtime/doctor';
+import { checkSetup } from '../../runtime/commands/doctor';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
 import { type Line, table, toned } from '../text/lines';

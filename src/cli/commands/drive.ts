@@ -1,16 +1,16 @@
 // `run` and `resume`: the commands that drive a run.
 import path from 'node:path';
+import { UserError } from '../../core/base/errors';
 import type { Limits } from '../../core/contract/contract';
-import { UserError } from '../../core/errors';
-import type { Isolation, Setup } from '../../core/setup';
+import type { Isolation, Setup } from '../../core/model/setup';
 import { type RunView, statusOf } from '../../core/views/status';
 import { readTextFile } from '../../formats/text-file';
-import { resumeRun, startRun } from '../../runtime/driver';
-import { NoTasks, prepareRun, type RunRequest } from '../../runtime/prepare';
-import type { Project } from '../../runtime/project';
-import { readRun } from '../../runtime/runs';
+import { NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
+import { resumeRun, startRun } from '../../runtime/driver/driver';
+import type { Project } from '../../runtime/store/project';
+import { readRun } from '../../runtime/store/runs';
 import { exitCodeOf } from '../exit-codes';
-import { follow, usualSeat } from '../follow';
+import { follow, usualAudience } from '../follow';
 import type { Session } from '../session';
 import { briefLines } from '../text/decision';
 import { nextSteps } from '../text/next-steps';
@@ -46,7 +46,9 @@ export async function run(
   const setup = await prepare(session, project, { ...(await requestOf(session, goal, flags)), limits });
   if (flags.tick) await requireTaskList(setup);
   session.output.log(openingLines(setup));
-  const view = await follow(session, project, await usualSeat(session), (options) => startRun(project, setup, options));
+  const view = await follow(session, project, await usualAudience(session), (options) =>
+    startRun(project, setup, options),
+  );
   return conclude(session, view, flags.tick);
 }
 
@@ -60,7 +62,7 @@ export async function resume(
   if (note?.trim() === '') throw new UserError('The note is empty. Say what the worker should know, or leave it out.');
   if (tick) await requireTaskList((await readRun(project, id)).run.setup);
   const request = { note, rope, limits: Object.keys(limits).length > 0 ? limits : undefined };
-  const view = await follow(session, project, await usualSeat(session), (options) =>
+  const view = await follow(session, project, await usualAudience(session), (options) =>
     resumeRun(project, id, request, options),
   );
   return conclude(session, view, tick);

@@ -1,10 +1,10 @@
 // Commands that only read.
-import { messageOf } from '../../core/errors';
+import { messageOf } from '../../core/base/errors';
 import { statusOf } from '../../core/views/status';
-import { auditRun } from '../../runtime/audit';
-import { openProject, type Project } from '../../runtime/project';
-import { type ReportFormat, reportOf } from '../../runtime/report';
-import { readRun, resolveRunId, runIds } from '../../runtime/runs';
+import { auditRun } from '../../runtime/commands/audit';
+import { openProject, type Project } from '../../runtime/store/project';
+import { type ReportFormat, reportOf } from '../../runtime/store/report';
+import { readRun, resolveRunId, runIds } from '../../runtime/store/runs';
 import { EXIT } from '../exit-codes';
 import { jsonText } from '../output';
 import type { Session } from '../session';

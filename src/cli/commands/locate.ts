@@ -1,8 +1,8 @@
 // Finding the project and the run that a command is about.
-import { UserError } from '../../core/errors';
+import { UserError } from '../../core/base/errors';
 import type { RunView } from '../../core/views/status';
-import { openProject, type Project } from '../../runtime/project';
-import { readRun, resolveRunId, runIds } from '../../runtime/runs';
+import { openProject, type Project } from '../../runtime/store/project';
+import { readRun, resolveRunId, runIds } from '../../runtime/store/runs';
 import type { Session } from '../session';
 
 export async function findRun(session: Session, id: string | undefined): Promise<{ project: Project; view: RunView }> {

@@ -1,10 +1,10 @@
 // Commands that record something in a run, and start nothing.
 import path from 'node:path';
-import type { Request } from '../../core/inputs';
-import type { Outcome } from '../../core/run';
+import type { Request } from '../../core/model/inputs';
+import type { Outcome } from '../../core/model/run';
 import { type RunView, statusOf } from '../../core/views/status';
-import { amendRun } from '../../runtime/amend';
-import { send } from '../../runtime/requests';
+import { amendRun } from '../../runtime/commands/amend';
+import { send } from '../../runtime/driver/requests';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
 import { nextSteps } from '../text/next-steps';

@@ -1,9 +1,9 @@
 // --tick: the one case in which Belay writes to a task list.
 import path from 'node:path';
-import { messageOf, UserError } from '../../core/errors';
-import type { Run } from '../../core/run';
-import type { Setup } from '../../core/setup';
-import { plural } from '../../core/text';
+import { messageOf, UserError } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
+import type { Run } from '../../core/model/run';
+import type { Setup } from '../../core/model/setup';
 import { tickTasks } from '../../formats/task-lists/tick';
 import { readWorkFile } from '../../formats/work-file';
 import type { Line } from '../text/lines';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { type Problem, UserError } from '../../core/errors';
-import { plural } from '../../core/text';
+import { type Problem, UserError } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
 import type { WorkFile } from '../../formats/work-file';
+import { validateFile } from '../../runtime/commands/validate';
 import { describeProblems } from '../../runtime/preflight/work';
-import { validateFile } from '../../runtime/validate';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
 

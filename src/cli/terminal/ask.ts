@@ -1,10 +1,10 @@
 // One decision, asked in place.
 import type { Readable } from 'node:stream';
 import { confirm, select, text } from '@clack/prompts';
-import { type Decision, type DecisionOption, optionsOf } from '../../core/decisions';
-import type { Request } from '../../core/inputs';
-import type { Run } from '../../core/run';
-import { inert } from '../../core/text';
+import { inert } from '../../core/base/text';
+import { type Decision, type DecisionOption, optionsOf } from '../../core/model/decisions';
+import type { Request } from '../../core/model/inputs';
+import type { Run } from '../../core/model/run';
 import type { Streams } from '../output';
 import { answerTo } from '../text/decision';
 import { plain } from '../text/lines';

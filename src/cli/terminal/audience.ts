@@ -1,8 +1,8 @@
 // A person at a terminal: live progress, and decisions asked in place.
 import { PassThrough } from 'node:stream';
-import type { Decision } from '../../core/decisions';
-import { required } from '../../core/errors';
-import type { Run } from '../../core/run';
+import { required } from '../../core/base/errors';
+import type { Decision } from '../../core/model/decisions';
+import type { Run } from '../../core/model/run';
 import type { RunView } from '../../core/views/status';
 import type { Audience, Controls } from '../follow';
 import type { Output, Streams } from '../output';

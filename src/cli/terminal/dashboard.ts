@@ -1,12 +1,12 @@
 // The rows that stay at the foot of a terminal while a run works: what it is doing, how far it is, what it has cost.
-import { isFinished } from '../../core/lookup';
-import { isOpen } from '../../core/review/finding';
-import type { Run } from '../../core/run';
-import type { Step } from '../../core/steps';
-import { duration, oneLine, plural } from '../../core/text';
+import { duration, oneLine, plural } from '../../core/base/text';
+import { isOpen } from '../../core/model/finding';
+import { isFinished } from '../../core/model/lookup';
+import type { Run } from '../../core/model/run';
+import type { Step } from '../../core/model/steps';
 import { describeWork, taskViews } from '../../core/views/progress';
 import type { RunView } from '../../core/views/status';
-import { latestActivity } from '../../runtime/activity';
+import { latestActivity } from '../../runtime/store/activity';
 import { type Line, table, toned } from '../text/lines';
 import { titleOf, usageText, word } from '../text/status';
 

@@ -1,7 +1,7 @@
-import type { Decision } from '../../core/decisions';
-import type { Request } from '../../core/inputs';
-import type { Run } from '../../core/run';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/base/text';
+import type { Decision } from '../../core/model/decisions';
+import type { Request } from '../../core/model/inputs';
+import type { Run } from '../../core/model/run';
 import { briefOf } from '../../core/views/brief';
 import { renderBrief } from '../../formats/plan-document';
 import { indented, type Line, toned } from './lines';

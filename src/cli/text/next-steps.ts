@@ -1,9 +1,9 @@
 // What to type next, for a run that is not going on by itself.
-import { type Decision, optionsOf } from '../../core/decisions';
-import { flagOf } from '../../core/limits';
-import type { Outcome } from '../../core/run';
+import { type Decision, optionsOf } from '../../core/model/decisions';
+import { flagOf } from '../../core/model/limits';
+import type { Outcome } from '../../core/model/run';
 import type { RunView } from '../../core/views/status';
-import { planFile } from '../../runtime/project';
+import { planFile } from '../../runtime/store/project';
 import type { Session } from '../session';
 import { detailLines } from './decision';
 import { type Line, toned } from './lines';

@@ -1,8 +1,8 @@
 // What is shown before a run starts: who works, what proves it, and where it stops.
+import { commandLine, oneLine, plural } from '../../core/base/text';
 import { type Check, isRunnable } from '../../core/contract/contract';
-import { limitsFor } from '../../core/limits';
-import type { Setup } from '../../core/setup';
-import { commandLine, oneLine, plural } from '../../core/text';
+import { limitsFor } from '../../core/model/limits';
+import type { Setup } from '../../core/model/setup';
 import { atMost, fields, type Line, table, toned } from './lines';
 
 export function openingLines(setup: Setup): Line[] {

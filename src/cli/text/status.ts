@@ -1,9 +1,9 @@
 // A run in words: in full for `status` and the end of `run`, and as one row of `list`.
 import path from 'node:path';
-import { type Finding, isOpen } from '../../core/review/finding';
-import type { Outcome, Run } from '../../core/run';
-import { duration, oneLine, plural } from '../../core/text';
-import { usageOf } from '../../core/usage';
+import { duration, oneLine, plural } from '../../core/base/text';
+import { type Finding, isOpen } from '../../core/model/finding';
+import type { Outcome, Run } from '../../core/model/run';
+import { usageOf } from '../../core/model/usage';
 import { type CheckView, checkViews, type TaskView, taskViews } from '../../core/views/progress';
 import { assuranceOf, labelsOf, runState, type RunState, type RunView, statusOf } from '../../core/views/status';
 import { atMost, fields, type Line, type Span, table, type Tone, toned } from './lines';

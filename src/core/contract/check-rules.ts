@@ -1,5 +1,5 @@
 // Checks are written in contracts and in the configuration, and mean the same in both.
-import { messageOf, required } from '../errors';
+import { messageOf, required } from '../base/errors';
 import { type Check, DEFAULT_CHECK_TIMEOUT_SECONDS } from './contract';
 import { type Refuse, shown } from './faults';
 import { distinctIds } from './ids';

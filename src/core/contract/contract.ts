@@ -97,6 +97,13 @@ export function isRunnable(check: Check): check is RunnableCheck {
   return check.kind !== 'count';
 }
 
+/** The same command as one of `known`, more arguments aside. */
+export function isAmong(check: RunnableCheck, known: readonly Check[]): boolean {
+  return known
+    .filter(isRunnable)
+    .some(({ command, cwd }) => cwd === check.cwd && command.every((word, i) => word === check.command[i]));
+}
+
 export function commandCheck(id: string, command: string[], cwd = '.'): CommandCheck {
   const once = { runs: 1, required_passes: 1, parallel: false };
   return { kind: 'command', id, command, cwd, timeout_seconds: DEFAULT_CHECK_TIMEOUT_SECONDS, ...once };

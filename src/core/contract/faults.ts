@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { clip, listOf } from '../text';
+import { clip, listOf } from '../base/text';
 
 export type Path = (string | number)[];
 

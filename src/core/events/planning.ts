@@ -1,7 +1,7 @@
 // Events about the plan.
-import { planningOf } from '../lookup';
-import type { Draft, Frame, Planning, PlanReview } from '../planning/plan';
-import type { Run } from '../run';
+import { planningOf } from '../model/lookup';
+import type { Draft, Frame, Planning, PlanReview } from '../model/plan';
+import type { Run } from '../model/run';
 
 export function newPlanning(): Planning {
   return {

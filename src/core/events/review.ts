@@ -1,9 +1,9 @@
 // Events about findings and rounds.
-import { required } from '../errors';
-import { findingOf } from '../lookup';
-import type { Claim, Dispute, Disposition, Finding, Round, RoundResult } from '../review/finding';
-import type { Run } from '../run';
-import type { TreeId } from '../steps';
+import { required } from '../base/errors';
+import type { Claim, Dispute, Disposition, Finding, Round, RoundResult } from '../model/finding';
+import { findingOf } from '../model/lookup';
+import type { Run } from '../model/run';
+import type { TreeId } from '../model/steps';
 
 type Speaker = Finding['history'][number]['by'];
 type Placement = Pick<Claim, 'file' | 'line' | 'quote' | 'confirmed' | 'tree'>;

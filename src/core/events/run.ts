@@ -1,12 +1,12 @@
 // Events about the run as a whole.
+import { required } from '../base/errors';
 import type { Contract, LimitName, Limits, Task } from '../contract/contract';
-import type { Answer, Decision } from '../decisions';
-import { required } from '../errors';
-import { contractOf, taskOf } from '../lookup';
-import type { Profile } from '../planning/plan';
-import type { Guidance, Outcome, Run } from '../run';
-import type { Policy, Role } from '../setup';
-import type { Place, TreeId } from '../steps';
+import type { Answer, Decision } from '../model/decisions';
+import { contractOf, taskOf } from '../model/lookup';
+import type { Profile } from '../model/plan';
+import type { Guidance, Outcome, Run } from '../model/run';
+import type { Policy, Role } from '../model/setup';
+import type { Place, TreeId } from '../model/steps';
 import { distrustSnapshots } from './place';
 import { pendingTask } from './task';
 

@@ -1,7 +1,7 @@
 // Events about steps in general, and about calls to agents.
-import { attemptOf, placeOf } from '../lookup';
-import type { CallState, Run } from '../run';
-import type { AgentAnswer, AgentFault, Spend, Work } from '../steps';
+import { attemptOf, placeOf } from '../model/lookup';
+import type { CallState, Run } from '../model/run';
+import type { AgentAnswer, AgentFault, Spend, Work } from '../model/steps';
 import { distrustSnapshots } from './place';
 
 function callState(run: Run, key: string): CallState {
@@ -19,7 +19,7 @@ export const stepEvents = {
       const spend = { activeMs: 0, tokens: null, costUsd: null };
       run.attempts.push({ stepId: id, call, startedAt: at, endedAt: null, spend, result: null });
       if (call.task !== null) placeOf(run, call.place).stale = { task: call.task };
-      if (call.place === run.home && call.task !== null) run.floor = call.task;
+      if (call.place === run.home && call.task !== null) run.activeTask = call.task;
     } else if (work.kind === 'apply' || work.kind === 'restore' || work.kind === 'install') {
       placeOf(run, work.place).stale = 'run';
     }

@@ -1,9 +1,9 @@
 // Events about one task.
+import { required } from '../base/errors';
 import type { Task } from '../contract/contract';
-import { required } from '../errors';
-import { placeOf, taskOf } from '../lookup';
-import type { Run, TaskState, Turn } from '../run';
-import type { Inspection, Originals, Place, TreeId } from '../steps';
+import { placeOf, taskOf } from '../model/lookup';
+import type { Run, TaskState, Turn } from '../model/run';
+import type { Inspection, Originals, Place, TreeId } from '../model/steps';
 import { newPlace, without } from './place';
 
 const RECENT_TURNS = 5;
@@ -69,7 +69,7 @@ export const taskEvents = {
       failingAtStart: e.failing,
     });
     if (place === run.home) {
-      run.floor = e.task;
+      run.activeTask = e.task;
     } else {
       run.places[place] ??= newPlace();
       if (placeOf(run, place).tree !== base) placeOf(run, place).wanted = base;
@@ -77,7 +77,7 @@ export const taskEvents = {
   },
 
   'floor-taken'(run: Run, e: { task: string }): void {
-    run.floor = e.task;
+    run.activeTask = e.task;
   },
 
   'gate-moved'(run: Run, e: { task: string; open: boolean }): void {

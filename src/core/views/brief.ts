@@ -1,13 +1,13 @@
 // The brief: all that a person needs in order to approve a plan, as plain data for the panel, Markdown and the terminal.
+import { commandLine, listOf, plural } from '../base/text';
 import type { Check, Contract, Gate, Limits, Scope, Task } from '../contract/contract';
-import { limitsFor } from '../limits';
-import { whyNeedsEyes } from '../planning/eyes';
-import type { Draft, FollowUp, Mode, Planning, PlanReview, Profile, Row, Statement } from '../planning/plan';
-import { ROWS } from '../planning/rows';
-import { policyUnder } from '../policy';
-import { type Finding, isOpen } from '../review/finding';
-import type { Run } from '../run';
-import { commandLine, listOf, plural } from '../text';
+import { type Finding, isOpen } from '../model/finding';
+import { limitsFor } from '../model/limits';
+import type { Draft, FollowUp, Mode, Planning, PlanReview, Profile, Row, Statement } from '../model/plan';
+import { policyUnder } from '../model/policy';
+import { ROWS } from '../model/rows';
+import type { Run } from '../model/run';
+import { whyNeedsEyes } from '../rules/planning/eyes';
 import { type ChangedPart, changesBetween } from './draft-changes';
 
 export interface Brief {

@@ -1,9 +1,9 @@
 // What one draft of a plan changed in another, part by part.
 import { diffWordsWithSpace } from 'diff';
+import { commandLine } from '../base/text';
 import type { Check, Task } from '../contract/contract';
-import type { Draft } from '../planning/plan';
-import { ROWS } from '../planning/rows';
-import { commandLine } from '../text';
+import type { Draft } from '../model/plan';
+import { ROWS } from '../model/rows';
 
 export interface ChangedPart {
   /** "Task T2", "Scope", or a row's title. */

@@ -1,9 +1,9 @@
 // Steps and events in plain words.
-import { roleName } from '../calls';
-import type { RecordedEvent } from '../events';
-import type { Run } from '../run';
-import type { Call, Work } from '../steps';
-import { commandLine, duration, listOf, oneLine, plural } from '../text';
+import { commandLine, duration, listOf, oneLine, plural } from '../base/text';
+import type { RecordedEvent } from '../events/evolve';
+import type { Run } from '../model/run';
+import type { Call, Work } from '../model/steps';
+import { roleName } from '../rules/common/calls';
 
 export function describeWork(run: Run, work: Work): string {
   switch (work.kind) {

@@ -1,12 +1,11 @@
 // What a run is doing, for every surface that shows it.
+import { listOf } from '../base/text';
 import { isRunnable, type Check } from '../contract/contract';
-import { evidenceOn, isTolerated } from '../execution/evidence';
-import { readyTasks } from '../execution/schedule';
-import { isFinished } from '../lookup';
-import { placeOfWork } from '../moves';
-import type { Evidence, Run, TaskState } from '../run';
-import type { Place, Step, TreeId } from '../steps';
-import { listOf } from '../text';
+import { isFinished, placeOfWork } from '../model/lookup';
+import type { Evidence, Run, TaskState } from '../model/run';
+import type { Place, Step, TreeId } from '../model/steps';
+import { evidenceOn, isTolerated } from '../proof/evidence';
+import { readyTasks } from '../rules/execution/schedule';
 import { describeWork } from './narration';
 import { runState, type RunView } from './state';
 
@@ -69,7 +68,7 @@ export function taskViews(run: Run): TaskView[] {
     const held = run.decisions.filter((decision) => decision.task === id).map((decision) => decision.id);
     const acts =
       task.status === 'running' &&
-      (task.place !== run.home || (run.floor === id && !run.reviewDue && run.rounds.at(-1)?.result !== null));
+      (task.place !== run.home || (run.activeTask === id && !run.reviewDue && run.rounds.at(-1)?.result !== null));
     const isOwn = ({ work }: Step): boolean => placeOfWork(work) === task.place || ('task' in work && work.task === id);
     return {
       id,

@@ -1,4 +1,4 @@
-import type { Run } from '../run';
+import type { Run } from '../model/run';
 
 /** A run, with the little that its journal cannot say. */
 export interface RunView {

@@ -1,11 +1,11 @@
 // A run at a glance. `Status` is the command line's JSON, so its fields only ever grow.
 import type { Limits } from '../contract/contract';
-import { isTolerated } from '../execution/evidence';
-import { vendorOf } from '../lookup';
-import { workerVendors } from '../review/round';
-import type { Outcome, Run } from '../run';
-import type { TreeId } from '../steps';
-import { usageOf } from '../usage';
+import { vendorOf } from '../model/lookup';
+import type { Outcome, Run } from '../model/run';
+import type { TreeId } from '../model/steps';
+import { usageOf } from '../model/usage';
+import { isTolerated } from '../proof/evidence';
+import { workerVendors } from '../rules/review/round';
 import { checkViews, headlineOf, phaseOf, taskViews } from './progress';
 import { runState, type RunState, type RunView } from './state';
 

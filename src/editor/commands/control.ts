@@ -1,9 +1,9 @@
 // Commands that change the course of a run.
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { oneLine } from '../../core/base/text';
 import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
-import { oneLine } from '../../core/text';
-import { metersOf } from '../../core/usage';
+import { metersOf } from '../../core/model/usage';
 import { acknowledge, askText, confirm, notify, requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun } from '../runs/open-run';
@@ -73,7 +73,7 @@ export async function amend(open: OpenRun): Promise<void> {
   const file = await (await choose('Belay: Amend', choices, 'Where are the new checks, scope or limits?'))?.();
   if (file === undefined) return;
   if (file === inEditor?.fileName) await inEditor.save();
-  await (await import('../../runtime/amend')).amendRun(open.project, open.run.setup.id, file);
+  await (await import('../../runtime/commands/amend')).amendRun(open.project, open.run.setup.id, file);
   acknowledge('The contract is amended');
 }
 

@@ -23,7 +23,7 @@ export async function checkSetup(host: Host, pages: Pages): Promise<void> {
   requireTrust();
   const folder = vscode.workspace.workspaceFolders?.length ? await askFolder() : os.homedir();
   if (folder === undefined) return;
-  const doctor = await import('../../runtime/doctor');
+  const doctor = await import('../../runtime/commands/doctor');
   const { ok, items } = await withProgress('Checking the setup…', () =>
     doctor.checkSetup(folder, host, configuredFor(folder)),
   );
@@ -37,7 +37,7 @@ export async function audit({ project, run }: OpenRun, pages: Pages): Promise<vo
   ];
   const recheck = vscode.workspace.isTrusted ? await choose('Belay: Audit', depths) : false;
   if (recheck === undefined) return;
-  const { auditRun } = await import('../../runtime/audit');
+  const { auditRun } = await import('../../runtime/commands/audit');
   const { ok, items } = await withProgress('Auditing…', () => auditRun(project, run.setup.id, { recheck }));
   const levelled = items.map((item): Item => ({ ...item, level: item.ok ? 'ok' : 'fail' }));
   await showRendered(pages.write('Audit.md', checklist(ok ? 'The audit passed' : 'The audit failed', levelled)));

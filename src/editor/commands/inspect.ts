@@ -2,11 +2,11 @@
 import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../core/errors';
+import { UserError } from '../../core/base/errors';
 import { resultTree } from '../../core/views/status';
-import { filesBetween, runSpan } from '../../runtime/changes';
-import { placeDir, planFile } from '../../runtime/project';
-import { readRun, runIds } from '../../runtime/runs';
+import { filesBetween, runSpan } from '../../runtime/store/changes';
+import { placeDir, planFile } from '../../runtime/store/project';
+import { readRun, runIds } from '../../runtime/store/runs';
 import { logUri, pageUri, treeUri } from '../documents/addresses';
 import { type Comparison, comparisonOf } from '../documents/comparisons';
 import { PLAN_PAGE } from '../documents/pages';
@@ -84,6 +84,6 @@ export async function exportReport(open: OpenRun): Promise<void> {
   const defaultUri = vscode.Uri.file(path.join(open.project.root, `belay-report.${format}`));
   const uri = await vscode.window.showSaveDialog({ title: 'Export Report', defaultUri });
   if (!uri) return;
-  await writeFile(uri.fsPath, await (await import('../../runtime/report')).reportOf(open.project, open, format));
+  await writeFile(uri.fsPath, await (await import('../../runtime/store/report')).reportOf(open.project, open, format));
   acknowledge(`Exported ${path.basename(uri.fsPath)}`);
 }

@@ -1,11 +1,11 @@
 // Commands that take a run's result somewhere, or take it back.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { required, UserError } from '../../core/errors';
-import { taskOf } from '../../core/lookup';
-import type { Checkpoint, Run } from '../../core/run';
-import { listOf, oneLine, plural } from '../../core/text';
-import type { Way } from '../../runtime/ship';
+import { required, UserError } from '../../core/base/errors';
+import { listOf, oneLine, plural } from '../../core/base/text';
+import { taskOf } from '../../core/model/lookup';
+import type { Checkpoint, Run } from '../../core/model/run';
+import type { Way } from '../../runtime/commands/ship';
 import {
   acknowledge,
   askText,
@@ -48,7 +48,7 @@ export async function ship(open: OpenRun): Promise<void> {
 }
 
 async function shipBy({ project, run }: OpenRun, way: Way, skipHooks: boolean): Promise<void> {
-  const { shipRun } = await import('../../runtime/ship');
+  const { shipRun } = await import('../../runtime/commands/ship');
   const { where, paths, leftAlone } = await withCancellableProgress('Shipping…', (signal) =>
     shipRun(project, run.setup.id, way, { skipHooks, signal }),
   );
@@ -60,7 +60,7 @@ export async function undo(open: OpenRun, ref: Ref): Promise<void> {
   const { project, run } = open;
   const target = run.checkpoints.find(({ name }) => name === ref.checkpoint) ?? (await chooseCheckpoint(open));
   if (!target) return;
-  const { undoRun } = await import('../../runtime/undo');
+  const { undoRun } = await import('../../runtime/commands/undo');
   const { paths } = await undoRun(project, run.setup.id, { to: target.name, dryRun: true });
   const moment = momentOf(target);
   if (paths.length === 0) return void notify('info', `There is nothing to undo: the files are as they were ${moment}.`);
@@ -111,12 +111,12 @@ export async function deleteRun({ project, run }: OpenRun): Promise<void> {
   requireTrust();
   const lost = 'Its record, transcripts, checkpoints and worktree are deleted for good. Your files stay as they are.';
   if (!(await confirm('Delete this run?', `${oneLine(run.setup.goal)}\n\n${lost}`, 'Delete'))) return;
-  await (await import('../../runtime/clean')).deleteRun(project, run.setup.id);
+  await (await import('../../runtime/commands/clean')).deleteRun(project, run.setup.id);
 }
 
 export async function clean(projects: Projects, log: vscode.LogOutputChannel): Promise<void> {
   requireTrust();
-  const { clean: cleanProject } = await import('../../runtime/clean');
+  const { clean: cleanProject } = await import('../../runtime/commands/clean');
   const results = await withProgress('Belay is cleaning up…', async () =>
     Promise.all((await projects.repositories()).map(cleanProject)),
   );

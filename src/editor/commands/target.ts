@@ -1,5 +1,5 @@
 // Which run a command is about.
-import { UserError } from '../../core/errors';
+import { UserError } from '../../core/base/errors';
 import { headlineOf } from '../../core/views/progress';
 import { type Ability, can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import { refIn } from '../runs/ref-schema';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Decision } from '../../core/decisions';
+import type { Decision } from '../../core/model/decisions';
 import { type Buttons, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';

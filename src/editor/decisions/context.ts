@@ -1,7 +1,7 @@
 // What a person needs to read in order to answer a decision.
-import type { Decision, DecisionKind } from '../../core/decisions';
-import type { Finding } from '../../core/review/finding';
-import type { Run } from '../../core/run';
+import type { Decision, DecisionKind } from '../../core/model/decisions';
+import type { Finding } from '../../core/model/finding';
+import type { Run } from '../../core/model/run';
 import { dotted } from '../safe-text';
 
 export interface Passage {

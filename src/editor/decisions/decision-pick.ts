@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { type Decision, type DecisionOption, optionsOf } from '../../core/decisions';
-import type { Request } from '../../core/inputs';
-import type { Run } from '../../core/run';
+import { type Decision, type DecisionOption, optionsOf } from '../../core/model/decisions';
+import type { Request } from '../../core/model/inputs';
+import type { Run } from '../../core/model/run';
 import { askText } from '../messages';
 import type { RunStore } from '../runs/run-store';
 import { dotted, label, wrapped } from '../safe-text';

@@ -1,7 +1,7 @@
 // The addresses of Belay's read-only documents. Each holds all that is needed to show it again after a reload.
 import * as vscode from 'vscode';
-import type { TreeId } from '../../core/steps';
-import type { Project } from '../../runtime/project';
+import type { TreeId } from '../../core/model/steps';
+import type { Project } from '../../runtime/store/project';
 import type { Ref } from '../runs/open-run';
 import { label } from '../safe-text';
 

@@ -1,7 +1,7 @@
 // Which two snapshots a diff compares, for each part of a run that has one.
-import { UserError } from '../../core/errors';
-import type { Run } from '../../core/run';
-import type { TreeId } from '../../core/steps';
+import { UserError } from '../../core/base/errors';
+import type { Run } from '../../core/model/run';
+import type { TreeId } from '../../core/model/steps';
 import { resultTree } from '../../core/views/status';
 import type { Ref } from '../runs/open-run';
 

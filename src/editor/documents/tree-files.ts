@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import * as z from 'zod';
-import { fileAt } from '../../runtime/changes';
+import { fileAt } from '../../runtime/store/changes';
 import type { Projects } from '../runs/projects';
 
 const QUERY = z.object({ root: z.string(), tree: z.string().regex(/^[0-9a-f]{40,64}$/) });

@@ -1,5 +1,5 @@
 // What the editor offers in a contract or a configuration file: completions, explanations and problems.
-import type { Problem } from '../../core/errors';
+import type { Problem } from '../../core/base/errors';
 import { parseConfig } from '../../formats/config';
 import { configJsonSchema, contractJsonSchema } from '../../formats/json-schemas';
 import { parseWorkFile } from '../../formats/work-file';

@@ -1,8 +1,8 @@
 // What a person can do with a finding.
 import * as vscode from 'vscode';
-import { UserError } from '../../core/errors';
-import { type Finding, isOpen } from '../../core/review/finding';
-import { listOf } from '../../core/text';
+import { UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
+import { type Finding, isOpen } from '../../core/model/finding';
 import { type Pages, showRendered } from '../documents/pages';
 import { acknowledge, askText, notify } from '../messages';
 import type { Drivers } from '../runs/drivers';

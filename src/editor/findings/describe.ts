@@ -1,5 +1,5 @@
 // How a finding is worded, in the tree, the lens and the thread alike.
-import { type Finding, type Severity } from '../../core/review/finding';
+import type { Finding, Severity } from '../../core/model/finding';
 import { codeBlock, dotted, markdownText, paragraphs } from '../safe-text';
 
 export const SEVERITY_NAMES: Record<Severity, string> = { H: 'High', M: 'Medium', L: 'Low' };

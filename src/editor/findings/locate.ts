@@ -2,9 +2,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Finding } from '../../core/review/finding';
-import { fileAt, filesBetween } from '../../runtime/changes';
-import { placeDir } from '../../runtime/project';
+import type { Finding } from '../../core/model/finding';
+import { fileAt, filesBetween } from '../../runtime/store/changes';
+import { placeDir } from '../../runtime/store/project';
 import { treeUri } from '../documents/addresses';
 import type { OpenRun } from '../runs/open-run';
 import { relativeWithin } from '../runs/paths';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Finding, isOpen } from '../../core/review/finding';
+import { type Finding, isOpen } from '../../core/model/finding';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
 import { exchangeOf, headingOf } from './describe';

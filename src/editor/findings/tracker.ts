@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Finding, isOpen } from '../../core/review/finding';
+import { type Finding, isOpen } from '../../core/model/finding';
 import { Batch } from '../batch';
 import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';

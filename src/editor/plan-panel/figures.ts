@@ -1,7 +1,7 @@
 // A run's usage in words. What no agent reported is unknown, and a total that lacks some calls says so.
+import { duration } from '../../core/base/text';
 import type { LimitName } from '../../core/contract/contract';
-import { duration } from '../../core/text';
-import type { Meter, Totals } from '../../core/usage';
+import type { Meter, Totals } from '../../core/model/usage';
 import type { PanelMeter, PanelUsage } from './messages';
 
 // Options, and not formatters: the first formatter is slow to make, and this module is loaded at activation.

@@ -1,11 +1,11 @@
 // What the extension and the Plan webview say to each other. The webview imports these types and nothing else.
 import * as z from 'zod';
 import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
-import type { DecisionOption } from '../../core/decisions';
-import type { Request } from '../../core/inputs';
-import type { Finding } from '../../core/review/finding';
-import type { Outcome } from '../../core/run';
-import type { CheckOutcome } from '../../core/steps';
+import type { DecisionOption } from '../../core/model/decisions';
+import type { Finding } from '../../core/model/finding';
+import type { Request } from '../../core/model/inputs';
+import type { Outcome } from '../../core/model/run';
+import type { CheckOutcome } from '../../core/model/steps';
 import type { Brief } from '../../core/views/brief';
 
 export type { Brief, LimitName };

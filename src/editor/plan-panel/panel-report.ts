@@ -1,13 +1,13 @@
 // What the panel adds to a run once there is a result to judge.
-import { roleName } from '../../core/calls';
-import { isOpen } from '../../core/review/finding';
-import type { Run } from '../../core/run';
-import type { Role } from '../../core/setup';
-import { duration, listOf, plural } from '../../core/text';
-import { usageBy } from '../../core/usage';
+import { duration, listOf, plural } from '../../core/base/text';
+import { isOpen } from '../../core/model/finding';
+import type { Run } from '../../core/model/run';
+import type { Role } from '../../core/model/setup';
+import { usageBy } from '../../core/model/usage';
+import { roleName } from '../../core/rules/common/calls';
 import { checkViews } from '../../core/views/progress';
 import { assuranceOf, resultTree, type RunView, workdirOf } from '../../core/views/status';
-import type { FileChange } from '../../runtime/changes';
+import type { FileChange } from '../../runtime/store/changes';
 import { usageRowOf } from './figures';
 import type { PanelReport } from './messages';
 

@@ -1,12 +1,13 @@
 // A run, reduced to what the panel shows.
-import { roleName } from '../../core/calls';
+import type * as Panel from './messages';
+import { commandLine, duration, listOf, plural } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
-import { type Decision, type DecisionKind, optionsOf } from '../../core/decisions';
-import { type Finding, inReadingOrder, type Round } from '../../core/review/finding';
-import type { Attempt, Outcome, Run } from '../../core/run';
-import type { Step } from '../../core/steps';
-import { commandLine, duration, listOf, plural } from '../../core/text';
-import { metersOf, usageOf } from '../../core/usage';
+import { type Decision, type DecisionKind, optionsOf } from '../../core/model/decisions';
+import { type Finding, inReadingOrder, type Round } from '../../core/model/finding';
+import type { Attempt, Outcome, Run } from '../../core/model/run';
+import type { Step } from '../../core/model/steps';
+import { metersOf, usageOf } from '../../core/model/usage';
+import { roleName } from '../../core/rules/common/calls';
 import {
   type CheckView,
   checkViews,
@@ -18,10 +19,9 @@ import {
   taskViews,
 } from '../../core/views/progress';
 import { labelsOf, runState, type RunView } from '../../core/views/status';
-import type { FileChange } from '../../runtime/changes';
+import type { FileChange } from '../../runtime/store/changes';
 import { type Ability, can } from '../runs/open-run';
 import { costOf, meterOf } from './figures';
-import type * as Panel from './messages';
 import { reportOf } from './panel-report';
 
 const MOST_CALLS = 120;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { RunView } from '../../core/views/status';
-import type { FileChange } from '../../runtime/changes';
+import type { FileChange } from '../../runtime/store/changes';
 import { panelDocument } from './document';
 import { FROM_PANEL, type PanelAction, type ToPanel } from './messages';
 import { createPresenter } from './presenter';

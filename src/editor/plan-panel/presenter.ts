@@ -1,7 +1,7 @@
-import { inert } from '../../core/text';
+import { inert } from '../../core/base/text';
 import { briefOf } from '../../core/views/brief';
 import type { RunView } from '../../core/views/status';
-import type { FileChange } from '../../runtime/changes';
+import type { FileChange } from '../../runtime/store/changes';
 import type { Brief, PanelRun, ToPanel } from './messages';
 import { panelRunOf } from './panel-run';
 

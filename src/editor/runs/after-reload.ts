@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { oneLine } from '../../core/text';
+import { oneLine } from '../../core/base/text';
 import { runState } from '../../core/views/status';
 import { notify } from '../messages';
 import type { Drivers } from './drivers';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Limits } from '../../core/contract/contract';
-import type { Request } from '../../core/inputs';
-import type { Setup } from '../../core/setup';
+import type { Request } from '../../core/model/inputs';
+import type { Setup } from '../../core/model/setup';
 import { narrate } from '../../core/views/progress';
-import type { DriveOptions, Driver } from '../../runtime/driver';
-import type { Project } from '../../runtime/project';
+import type { DriveOptions, Driver } from '../../runtime/driver/driver';
+import type { Project } from '../../runtime/store/project';
 import { requireTrust, showError } from '../messages';
 import { label } from '../safe-text';
 import { awaitsDriver, type OpenRun } from './open-run';
@@ -23,20 +23,20 @@ export class Drivers {
 
   async start(project: Project, setup: Setup): Promise<void> {
     requireTrust();
-    const { startRun } = await import('../../runtime/driver');
+    const { startRun } = await import('../../runtime/driver/driver');
     await this.hold(project, await startRun(project, setup, this.options()));
   }
 
   async resume({ project, run }: OpenRun, request: { note?: string; limits?: Partial<Limits> } = {}): Promise<void> {
     requireTrust();
-    const { resumeRun } = await import('../../runtime/driver');
+    const { resumeRun } = await import('../../runtime/driver/driver');
     await this.hold(project, await resumeRun(project, run.setup.id, request, this.options()));
   }
 
   /** Passes a request to whoever drives the run. If that lets a waiting run go on and nobody does, this window will. */
   async send(open: OpenRun, request: Request): Promise<void> {
     requireTrust();
-    const { send } = await import('../../runtime/requests');
+    const { send } = await import('../../runtime/driver/requests');
     const after = await send(open.project, open.run.setup.id, request);
     if (unblocks(request) && awaitsDriver(after)) await this.resume(open);
   }

@@ -1,6 +1,6 @@
-import { isOpen } from '../../core/review/finding';
+import { isOpen } from '../../core/model/finding';
 import { isUndone, runState, type RunView } from '../../core/views/status';
-import type { Project } from '../../runtime/project';
+import type { Project } from '../../runtime/store/project';
 
 /** A run as it was last read, with the project that holds it. */
 export interface OpenRun extends RunView {

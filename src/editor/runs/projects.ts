@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../core/errors';
-import { NotARepository } from '../../runtime/changes';
-import { openProject, type Project } from '../../runtime/project';
+import { UserError } from '../../core/base/errors';
+import { NotARepository } from '../../runtime/store/changes';
+import { openProject, type Project } from '../../runtime/store/project';
 import type { Host } from '../../system/host';
 import { relativeWithin } from './paths';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { RunView } from '../../core/views/status';
-import type { Project } from '../../runtime/project';
-import { readRun, runIds, watchRun, watchRuns } from '../../runtime/runs';
+import type { Project } from '../../runtime/store/project';
+import { readRun, runIds, watchRun, watchRuns } from '../../runtime/store/runs';
 import { Batch } from '../batch';
 import type { OpenRun, Ref } from './open-run';
 import type { Projects } from './projects';

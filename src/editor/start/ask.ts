@@ -1,7 +1,7 @@
 // Questions that are asked both before a run starts and while it is under way.
 import * as vscode from 'vscode';
 import type { LimitName } from '../../core/contract/contract';
-import { remedyForLimit } from '../../core/limits';
+import { remedyForLimit } from '../../core/model/limits';
 import { label } from '../safe-text';
 import { LIMITS, ROPES } from './terms';
 

@@ -1,8 +1,8 @@
 // Every option of `belay run`, as a list that can be edited. A change holds for this run only.
 import * as vscode from 'vscode';
 import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
-import type { Isolation, Setup } from '../../core/setup';
-import type { RunRequest } from '../../runtime/prepare';
+import type { Isolation, Setup } from '../../core/model/setup';
+import type { RunRequest } from '../../runtime/commands/start';
 import { askText } from '../messages';
 import { label } from '../safe-text';
 import { agentChoices, askFile, askLimit, askRope, choose } from './ask';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { isSample } from '../../runtime/demo';
-import type { Project } from '../../runtime/project';
-import { runIds } from '../../runtime/runs';
+import { isSample } from '../../runtime/commands/demo';
+import type { Project } from '../../runtime/store/project';
+import { runIds } from '../../runtime/store/runs';
 import { notify } from '../messages';
 import type { Projects } from '../runs/projects';
 import { configuredFor } from '../settings';
@@ -16,7 +16,7 @@ export async function untouchedSample(projects: Projects): Promise<Project | und
 export async function offerDemoInSample(projects: Projects): Promise<void> {
   const sample = await untouchedSample(projects);
   if (!sample || !vscode.workspace.isTrusted) return;
-  const { NoAgent, prepareRun } = await import('../../runtime/prepare');
+  const { NoAgent, prepareRun } = await import('../../runtime/commands/start');
   try {
     await prepareRun(sample, { ...configuredFor(sample.root), goal: 'Preview' });
   } catch (error) {

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createSample, demoRequest } from '../../runtime/demo';
-import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/prepare';
-import { planFile, type Project } from '../../runtime/project';
+import { createSample, demoRequest } from '../../runtime/commands/demo';
+import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
+import { planFile, type Project } from '../../runtime/store/project';
 import { askText, confirm } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun } from '../runs/open-run';

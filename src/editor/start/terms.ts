@@ -1,7 +1,7 @@
 // The terms of a run, in the words of the pick that starts it.
+import { commandLine, listOf, plural } from '../../core/base/text';
 import { type Check, isRunnable, type LimitName, type Limits } from '../../core/contract/contract';
-import type { Setup } from '../../core/setup';
-import { commandLine, listOf, plural } from '../../core/text';
+import type { Setup } from '../../core/model/setup';
 
 export const ROPES = [
   'Asks about everything, and after every round',

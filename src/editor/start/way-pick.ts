@@ -1,13 +1,13 @@
 // The one pick that starts a run: the ways to go about it, and the terms that will apply.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../core/errors';
-import { limitsFor } from '../../core/limits';
-import { policyFor } from '../../core/policy';
-import type { Setup } from '../../core/setup';
-import { plural } from '../../core/text';
-import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/prepare';
-import type { Project } from '../../runtime/project';
+import { UserError } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
+import { limitsFor } from '../../core/model/limits';
+import { policyFor } from '../../core/model/policy';
+import type { Setup } from '../../core/model/setup';
+import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
+import type { Project } from '../../runtime/store/project';
 import { label, wrapped } from '../safe-text';
 import { changeOption, type Draft, type OptionGroup } from './options';
 import { describeAgents, describeChecks, describeLimits, ROPES } from './terms';

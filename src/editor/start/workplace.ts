@@ -1,10 +1,10 @@
 // Where a run is to happen, and what has to be in order there before it starts.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../core/errors';
-import { listOf, plural } from '../../core/text';
-import { initRepository, NotARepository } from '../../runtime/changes';
-import type { Project } from '../../runtime/project';
+import { UserError } from '../../core/base/errors';
+import { listOf, plural } from '../../core/base/text';
+import { initRepository, NotARepository } from '../../runtime/store/changes';
+import type { Project } from '../../runtime/store/project';
 import { confirm } from '../messages';
 import { relativeWithin } from '../runs/paths';
 import type { Projects } from '../runs/projects';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Finding, inReadingOrder, isOpen, type Severity } from '../../core/review/finding';
+import { type Finding, inReadingOrder, isOpen, type Severity } from '../../core/model/finding';
 import { SEVERITY_NAMES, stateOf, tooltipOf } from '../findings/describe';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import { dotted, label } from '../safe-text';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isOpen } from '../../core/review/finding';
+import { isOpen } from '../../core/model/finding';
 import type { FindingTracker } from '../findings/tracker';
 import type { RunStore } from '../runs/run-store';
 import { findingRows, type Whereabouts } from './finding-rows';

@@ -1,6 +1,6 @@
-import type { Round } from '../../core/review/finding';
-import type { Attempt, Checkpoint } from '../../core/run';
-import { duration, plural } from '../../core/text';
+import { duration, plural } from '../../core/base/text';
+import type { Round } from '../../core/model/finding';
+import type { Attempt, Checkpoint } from '../../core/model/run';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import { dotted, label, markdownText, paragraphs } from '../safe-text';
 import { findingRow } from './finding-rows';

@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/errors';
-import type { Project } from '../../runtime/project';
-import { readRun, runIds } from '../../runtime/runs';
+import { messageOf } from '../../core/base/errors';
+import type { Project } from '../../runtime/store/project';
+import { readRun, runIds } from '../../runtime/store/runs';
 import type { OpenRun } from '../runs/open-run';
 import type { Entry } from './history-rows';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { PAUSED_BY_PERSON } from '../../core/run';
+import { PAUSED_BY_PERSON } from '../../core/model/run';
 import { type Buttons, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';

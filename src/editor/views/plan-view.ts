@@ -1,6 +1,6 @@
 // Gives the Plan panel its run, and carries out what is done there.
 import * as vscode from 'vscode';
-import { type FileChange, runFiles } from '../../runtime/changes';
+import { type FileChange, runFiles } from '../../runtime/store/changes';
 import { openPlannedFile } from '../commands/inspect';
 import { pendingDecisions } from '../decisions/announcer';
 import { showError } from '../messages';

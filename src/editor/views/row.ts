@@ -1,4 +1,4 @@
-import { required } from '../../core/errors';
+import { required } from '../../core/base/errors';
 import type { Ref } from '../runs/open-run';
 
 /** A row of one of the trees, as plain data. Its texts are shown as they are, so agent text must be made safe first. */

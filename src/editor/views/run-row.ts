@@ -1,4 +1,4 @@
-import { duration } from '../../core/text';
+import { duration } from '../../core/base/text';
 import { headlineOf } from '../../core/views/progress';
 import { ABILITIES, can, type OpenRun, targetOf } from '../runs/open-run';
 import { dotted, markdownText, paragraphs } from '../safe-text';

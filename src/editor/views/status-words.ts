@@ -1,4 +1,4 @@
-import { duration, plural } from '../../core/text';
+import { duration, plural } from '../../core/base/text';
 import { runState } from '../../core/views/status';
 import { can, type OpenRun } from '../runs/open-run';
 import { dotted } from '../safe-text';

@@ -1,8 +1,8 @@
+import { required } from '../../core/base/errors';
+import { commandLine, duration, listOf, plural } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
-import type { Decision } from '../../core/decisions';
-import { required } from '../../core/errors';
-import type { Step } from '../../core/steps';
-import { commandLine, duration, listOf, plural } from '../../core/text';
+import type { Decision } from '../../core/model/decisions';
+import type { Step } from '../../core/model/steps';
 import {
   type CheckView,
   checkViews,

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { plural } from '../../core/text';
+import { plural } from '../../core/base/text';
 import { runState } from '../../core/views/status';
-import { latestActivity } from '../../runtime/activity';
+import { latestActivity } from '../../runtime/store/activity';
 import { pendingDecisions } from '../decisions/announcer';
 import type { OpenRun } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';

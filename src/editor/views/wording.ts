@@ -1,8 +1,8 @@
 // A run in a few words, for the rows, the status bar and the tabs. None of it is made safe here.
-import { roleName } from '../../core/calls';
-import type { Outcome, Run } from '../../core/run';
-import type { Call } from '../../core/steps';
-import { usageOf } from '../../core/usage';
+import type { Outcome, Run } from '../../core/model/run';
+import type { Call } from '../../core/model/steps';
+import { usageOf } from '../../core/model/usage';
+import { roleName } from '../../core/rules/common/calls';
 import { phaseOf, type RunPhase } from '../../core/views/progress';
 import { assuranceOf, labelsOf, runState, type RunView } from '../../core/views/status';
 import type { Ref } from '../runs/open-run';

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { required } from '../../core/base/errors';
 import type { Refuse } from '../../core/contract/faults';
 import type { Salvaged } from '../../core/contract/shape';
-import { required } from '../../core/errors';
-import type { AgentConfig } from '../../core/setup';
+import type { AgentConfig } from '../../core/model/setup';
 import type { WrittenAgent } from './schema';
 
 export type Agents = Record<string, WrittenAgent>;

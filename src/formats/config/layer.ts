@@ -1,9 +1,9 @@
+import type { Problem } from '../../core/base/errors';
 import { judgeChecks } from '../../core/contract/check-rules';
 import { type Fault, isRecord, type Refuse } from '../../core/contract/faults';
 import { referenceToAgent } from '../../core/contract/ids';
 import { judgePath } from '../../core/contract/paths';
 import { type Reading, readShape, type Salvaged, type Written } from '../../core/contract/shape';
-import type { Problem } from '../../core/errors';
 import { readSource } from '../data/source';
 import { type Agents, judgeAgents } from './agents';
 import { CONFIG_SCHEMA, type ConfigLayer } from './schema';

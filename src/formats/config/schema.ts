@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { amount, command, commandOrNone, name, optional, text, wholeNumber, word } from '../../core/contract/fields';
 import { CHECK_SCHEMA, LIMITS_SCHEMA } from '../../core/contract/schema';
-import type { Role } from '../../core/setup';
+import type { Role } from '../../core/model/setup';
 
 const agent = z.strictObject({
   type: optional(

@@ -1,6 +1,6 @@
+import type { Problem } from '../../core/base/errors';
 import type { Fault, Path } from '../../core/contract/faults';
 import type { Written } from '../../core/contract/shape';
-import type { Problem } from '../../core/errors';
 import { readJson, startsAsJson } from './json';
 import type { Spot, Tree } from './tree';
 import { unwrap } from './wrapping';

@@ -1,5 +1,5 @@
 // What the YAML and JSON readers both give: a value, and where each part of it stands in the text.
-import { clip } from '../../core/text';
+import { clip } from '../../core/base/text';
 
 export const MAX_DEPTH = 64;
 export const TOO_DEEP = `The nesting is over the limit of ${MAX_DEPTH} levels. Flatten it, or look for unclosed brackets.`;

@@ -13,7 +13,7 @@ import {
   Parser,
   type YAMLError,
 } from 'yaml';
-import { messageOf } from '../../core/errors';
+import { messageOf } from '../../core/base/errors';
 import {
   addEntry,
   type Flaw,

@@ -1,6 +1,6 @@
 // A document as data, written out as Markdown or as plain text. All that it holds may be an agent's, so the Markdown
 // has no HTML, link or image, and none of that text ever starts a line, where it could open a fence or a section.
-import { inert } from '../../core/text';
+import { inert } from '../../core/base/text';
 
 interface Code {
   code: string;

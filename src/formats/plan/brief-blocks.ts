@@ -1,7 +1,7 @@
 // The brief, part by part. A part with nothing to say is left out.
+import { oneLine, plural } from '../../core/base/text';
 import { LIMIT_NAMES } from '../../core/contract/contract';
-import type { Statement } from '../../core/planning/plan';
-import { oneLine, plural } from '../../core/text';
+import type { Statement } from '../../core/model/plan';
 import type { Brief, BriefCheck, BriefFinding, BriefReview, BriefTask } from '../../core/views/brief';
 import type { Block, Phrase } from './blocks';
 import { GUIDANCE_TITLE } from './saved-plan';

@@ -1,14 +1,14 @@
 // The parts of a saved plan that --from reads: the block that says what runs, and the guidance for workers.
 import { Document, isScalar, visit } from 'yaml';
 import * as z from 'zod';
+import type { Problem } from '../../core/base/errors';
 import type { Contract } from '../../core/contract/contract';
 import type { Rules } from '../../core/contract/contract-rules';
 import { isRecord } from '../../core/contract/faults';
 import { id, needed, optional, wholeNumber } from '../../core/contract/fields';
 import { readShape } from '../../core/contract/shape';
 import { validateContract } from '../../core/contract/validate';
-import type { Problem } from '../../core/errors';
-import type { Profile } from '../../core/planning/plan';
+import type { Profile } from '../../core/model/plan';
 import { lineFinder, readSource } from '../data/source';
 import { type Fence, fencesOf, keepOnly } from '../data/wrapping';
 import { unquoted } from './blocks';

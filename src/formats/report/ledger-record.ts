@@ -1,6 +1,6 @@
 // Findings and rounds, as a report holds them.
-import type { PlanReview } from '../../core/planning/plan';
-import type { Dispute, Finding, Round, RoundReviewer } from '../../core/review/finding';
+import type { Dispute, Finding, Round, RoundReviewer } from '../../core/model/finding';
+import type { PlanReview } from '../../core/model/plan';
 
 type Kept = 'id' | 'source' | 'severity' | 'salience' | 'state' | 'claim' | 'file' | 'line' | 'quote' | 'confirmed';
 

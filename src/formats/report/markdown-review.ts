@@ -1,5 +1,5 @@
 // The Markdown report's sections on review: its rounds, and the ledgers.
-import { plural } from '../../core/text';
+import { plural } from '../../core/base/text';
 import type { FindingRecord, RoundRecord } from './ledger-record';
 import { code, list, paragraphs, section, sentences, table, text } from './markup';
 import type { Report } from './record';

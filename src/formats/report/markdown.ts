@@ -2,7 +2,7 @@
 // reader of the change needs comes first, and it names no path of the machine's where it can help it.
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { clip, commandLine, duration, listOf, oneLine, plural } from '../../core/text';
+import { clip, commandLine, duration, listOf, oneLine, plural } from '../../core/base/text';
 import { isUnsettled } from './ledger-record';
 import { disputesSection, findingsSection, planReviewSection, roundsSection } from './markdown-review';
 import { code, list, paragraphs, quotation, section, sentences, table, text } from './markup';

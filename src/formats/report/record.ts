@@ -1,10 +1,10 @@
 // Everything that a report says, as plain data. It is the JSON report, and the other two formats are made from it.
+import { maskSecrets } from '../../core/base/secrets';
+import { inert } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
-import { isFinished } from '../../core/lookup';
-import type { Evidence, Run } from '../../core/run';
-import { maskSecrets } from '../../core/secrets';
-import { inert } from '../../core/text';
-import { usageBy, usageOf, type Totals } from '../../core/usage';
+import { isFinished } from '../../core/model/lookup';
+import type { Evidence, Run } from '../../core/model/run';
+import { usageBy, usageOf, type Totals } from '../../core/model/usage';
 import { checkViews, taskViews } from '../../core/views/progress';
 import { statusOf, type Status } from '../../core/views/status';
 import type { Environment } from '../../system/process';
@@ -27,7 +27,7 @@ export interface ReportView {
   env?: Environment;
 }
 
-/** A figure that no agent reported is null. A partial one is only a floor. */
+/** A figure that no agent reported is null. A partial one is only a lower bound. */
 export interface SpendRecord {
   calls: number;
   active_ms: number;

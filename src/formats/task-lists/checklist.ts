@@ -1,6 +1,6 @@
 // Markdown lists: spec-kit and Kiro tasks.md, ralphex plans, fix_plan.md and any other checklist.
-import { required } from '../../core/errors';
-import { inert } from '../../core/text';
+import { required } from '../../core/base/errors';
+import { inert } from '../../core/base/text';
 import { countBoxes, type Line, readLines } from './lines';
 import { bare, type Entry, outline, type Section } from './outline';
 import { idsFor, type ListedTask, type TaskList } from './task-list';

@@ -1,7 +1,7 @@
 // Sorts the lines of a Markdown document. Markdown decides what is a heading, code or a comment. Boxes are found more
 // loosely, since lists in the wild use marks and indentation that GitHub's dialect does not.
 import MarkdownIt from 'markdown-it';
-import type { Problem } from '../../core/errors';
+import type { Problem } from '../../core/base/errors';
 import { blank } from '../data/wrapping';
 
 interface Box {

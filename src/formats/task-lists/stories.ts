@@ -1,7 +1,7 @@
 // prd.json: user stories, each with a flag that says whether it passes.
 import { stringify } from 'yaml';
+import { required } from '../../core/base/errors';
 import { type Fault, isRecord, type Path, pathName, type Refuse, shown } from '../../core/contract/faults';
-import { required } from '../../core/errors';
 import type { Source } from '../data/source';
 import { type Edit, idsFor, type ListedTask, type TaskList } from './task-list';
 

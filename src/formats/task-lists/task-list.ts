@@ -1,9 +1,9 @@
 // What every format of task list is read into, and the contract that it makes.
+import type { Problem } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
 import { type Check, type Contract, contractFor, plainTask } from '../../core/contract/contract';
 import { findCycles } from '../../core/contract/cycles';
 import { isTaskId, MAX_TASKS, tooManyTasks, validateContract } from '../../core/contract/validate';
-import type { Problem } from '../../core/errors';
-import { plural } from '../../core/text';
 
 /** A change to the list's text. */
 export interface Edit {

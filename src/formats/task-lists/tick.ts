@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
+import { messageOf, UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
 import type { Task } from '../../core/contract/contract';
-import { messageOf, UserError } from '../../core/errors';
-import { listOf } from '../../core/text';
 import { recognise } from '../recognise';
 import { plainText, readAsSaved } from '../text-file';
 import type { Edit, ListedTask } from './task-list';

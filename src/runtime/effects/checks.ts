@@ -1,21 +1,21 @@
 // Steps that run checks, or guard them.
 import fs from 'node:fs/promises';
+import { required } from '../../core/base/errors';
 import { isRunnable, type RunnableCheck } from '../../core/contract/contract';
-import { required } from '../../core/errors';
-import { evidenceOn } from '../../core/execution/evidence';
-import { unverifiedChanges } from '../../core/execution/guard';
-import { contractOf, findingOf, taskOf } from '../../core/lookup';
-import type { Run } from '../../core/run';
-import type { Inspection, Replay, Results, TreeId, Violation, Work } from '../../core/steps';
+import { contractOf, findingOf, taskOf } from '../../core/model/lookup';
+import type { Run } from '../../core/model/run';
+import type { Inspection, Replay, Results, TreeId, Violation, Work } from '../../core/model/steps';
+import { evidenceOn } from '../../core/proof/evidence';
+import { unverifiedChanges } from '../../core/rules/execution/guard';
 import { runCheck } from '../../workspace/checks/run-check';
 import { whyCannotStart } from '../../workspace/checks/startable';
-import type { Dir } from '../../workspace/git';
+import type { Dir } from '../../workspace/git/git';
+import { changedFiles, withOriginals } from '../../workspace/git/trees';
 import { inspect } from '../../workspace/guard/inspect';
-import { replayOldChecks } from '../../workspace/guard/replay';
-import { changedFiles, withOriginals } from '../../workspace/trees';
-import { checkLogFile, journalFile, runDir } from '../project';
-import { runIds } from '../runs';
-import { load } from '../store';
+import { replayOldChecks } from '../../workspace/replay/replay';
+import { checkLogFile, journalFile, runDir } from '../store/project';
+import { runIds } from '../store/runs';
+import { load } from '../store/store';
 import { dirOf, excludedPaths, folderIn, type StepContext } from './context';
 import { observeAfterCheck } from './observe';
 

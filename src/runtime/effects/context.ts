@@ -1,10 +1,10 @@
 // What a step is given to do its work with.
 import path from 'node:path';
-import type { Run } from '../../core/run';
-import type { Place, Spend } from '../../core/steps';
+import type { Run } from '../../core/model/run';
+import type { Place, Spend } from '../../core/model/steps';
 import type { Launch } from '../../system/process';
-import type { Dir } from '../../workspace/git';
-import { cacheDir, placeDir, type Project } from '../project';
+import type { Dir } from '../../workspace/git/git';
+import { cacheDir, placeDir, type Project } from '../store/project';
 
 export interface StepContext {
   project: Project;

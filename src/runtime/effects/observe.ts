@@ -1,14 +1,15 @@
 // Steps that look at a folder.
 import fs from 'node:fs/promises';
-import { referencesIn } from '../../core/execution/places';
-import { placeOf } from '../../core/lookup';
-import type { Observation, Originals, Place, Results, Sighting, TreeId, Work } from '../../core/steps';
-import { isOutput, mayBeOutput } from '../../workspace/artifacts';
-import { gitRecords } from '../../workspace/git';
-import { ifPresent, statAt } from '../../workspace/paths';
-import { currentBranch, ignoredPaths } from '../../workspace/repository';
-import { snapshot, snapshotAfterCheck } from '../../workspace/snapshot';
-import { changedFiles, mergeTrees, withOriginals } from '../../workspace/trees';
+import { placeOf } from '../../core/model/lookup';
+import type { Observation, Originals, Place, Results, Sighting, TreeId, Work } from '../../core/model/steps';
+import { referencesIn } from '../../core/rules/execution/places';
+import { gitRecords } from '../../workspace/git/git';
+import { mergeTrees } from '../../workspace/git/merge';
+import { ifPresent, statAt } from '../../workspace/git/paths';
+import { currentBranch, ignoredPaths } from '../../workspace/git/repository';
+import { changedFiles, withOriginals } from '../../workspace/git/trees';
+import { isOutput, mayBeOutput } from '../../workspace/snapshots/artifacts';
+import { snapshot, snapshotAfterCheck } from '../../workspace/snapshots/snapshot';
 import { dirOf, snapshotOptions, type StepContext } from './context';
 import { sync } from './worktrees';
 

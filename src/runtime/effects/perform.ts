@@ -1,11 +1,12 @@
 // Carries out the work that the engine asks for.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { treeOf } from '../../core/lookup';
-import type { Finished, Work } from '../../core/steps';
-import { applyChange, restoreFiles } from '../../workspace/apply';
-import { mergeTrees, pin } from '../../workspace/trees';
-import { auditJournal } from '../audit';
+import { treeOf } from '../../core/model/lookup';
+import type { Finished, Work } from '../../core/model/steps';
+import { mergeTrees } from '../../workspace/git/merge';
+import { pin } from '../../workspace/git/trees';
+import { applyChange, restoreFiles } from '../../workspace/snapshots/apply';
+import { auditJournal } from '../store/audit-journal';
 import { runAgent } from './agent';
 import { check, inspectTask, probe, replay } from './checks';
 import { dirOf, type StepContext } from './context';

@@ -1,14 +1,14 @@
 // Steps that make a worktree hold a tree, and that run the person's setup and install commands.
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { commandLine, oneLine } from '../../core/base/text';
 import { commandCheck } from '../../core/contract/contract';
-import type { Place, Results, TreeId } from '../../core/steps';
-import { commandLine, oneLine } from '../../core/text';
+import type { Place, Results, TreeId } from '../../core/model/steps';
 import { runCheck } from '../../workspace/checks/run-check';
-import { ifPresent } from '../../workspace/paths';
-import { snapshotAfterCheck } from '../../workspace/snapshot';
-import { syncWorktree } from '../../workspace/worktree';
-import { cacheDir, checkLogFile } from '../project';
+import { syncWorktree } from '../../workspace/copies/worktree';
+import { ifPresent } from '../../workspace/git/paths';
+import { snapshotAfterCheck } from '../../workspace/snapshots/snapshot';
+import { cacheDir, checkLogFile } from '../store/project';
 import { dirOf, folderIn, snapshotOptions, type StepContext } from './context';
 
 export async function sync(context: StepContext, place: Place, tree: TreeId): Promise<Results['sync']> {

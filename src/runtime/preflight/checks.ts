@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
+import { UserError } from '../../core/base/errors';
+import { commandLine } from '../../core/base/text';
 import { type Check, commandCheck, type CommandCheck, type Contract, isRunnable } from '../../core/contract/contract';
-import { UserError } from '../../core/errors';
-import type { Setup } from '../../core/setup';
-import { commandLine } from '../../core/text';
-import { isOutput } from '../../workspace/artifacts';
-import { detectChecks } from '../../workspace/checks/detect';
+import type { Setup } from '../../core/model/setup';
 import { type MayBeWritten, whyCannotStart } from '../../workspace/checks/startable';
 import { matcher } from '../../workspace/guard/globs';
-import type { Project } from '../project';
+import { isOutput } from '../../workspace/snapshots/artifacts';
+import { detectChecks } from '../../workspace/toolchain/detect';
+import type { Project } from '../store/project';
 import type { Where } from './roles';
 
 const QUOTED = /"[^"]*"|'[^']*'/g;

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { UserError } from '../../core/errors';
-import { ROLES } from '../../core/setup';
+import { UserError } from '../../core/base/errors';
+import { ROLES } from '../../core/model/setup';
 import { readTextFile } from '../../formats/text-file';
 import type { Where } from './roles';
 

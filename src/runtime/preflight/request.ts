@@ -1,6 +1,6 @@
+import { UserError } from '../../core/base/errors';
 import type { Limits } from '../../core/contract/contract';
-import { UserError } from '../../core/errors';
-import type { Preset } from '../../core/setup';
+import type { Preset } from '../../core/model/setup';
 import type { ConfigLayer } from '../../formats/config';
 
 /** What the person asks for, through flags or the editor. */

@@ -1,11 +1,11 @@
 // Which agent takes which role, given the configuration and what is installed.
 import path from 'node:path';
 import { locateAgent, programOf } from '../../agents/discovery';
-import { UserError } from '../../core/errors';
-import type { AgentConfig, Role, Setup } from '../../core/setup';
-import { listOf } from '../../core/text';
+import { UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
+import type { AgentConfig, Role, Setup } from '../../core/model/setup';
 import type { Config } from '../../formats/config';
-import type { Project } from '../project';
+import type { Project } from '../store/project';
 
 /** Enough to look around in, also outside a repository. */
 export type Where = Pick<Project, 'root' | 'folder' | 'host'>;

@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { UserError } from '../../core/errors';
-import type { Site } from '../../core/setup';
-import { ignoredPaths, reviewBase } from '../../workspace/repository';
-import { snapshot } from '../../workspace/snapshot';
-import type { Project } from '../project';
-import { stateFolder } from '../state-folder';
+import { UserError } from '../../core/base/errors';
+import type { Site } from '../../core/model/setup';
+import { ignoredPaths, reviewBase } from '../../workspace/git/repository';
+import { snapshot } from '../../workspace/snapshots/snapshot';
+import type { Project } from '../store/project';
+import { stateFolder } from '../store/state-folder';
 
 export async function surveySite(project: Project, id: string, review: { base: string | null } | null): Promise<Site> {
   const { root, folder, checkout } = project;

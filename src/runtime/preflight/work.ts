@@ -1,12 +1,12 @@
 // What a run is to do: its goal, its checks and, unless there is a plan to make, its contract.
 import path from 'node:path';
+import { type Problem, UserError } from '../../core/base/errors';
+import { plural } from '../../core/base/text';
 import { type Check, type Contract, contractFor } from '../../core/contract/contract';
 import { MAX_GOAL_BYTES } from '../../core/contract/validate';
-import { type Problem, UserError } from '../../core/errors';
-import type { Preset, Setup } from '../../core/setup';
-import { plural } from '../../core/text';
+import type { Preset, Setup } from '../../core/model/setup';
 import { readWorkFile, type WorkFile } from '../../formats/work-file';
-import type { Project } from '../project';
+import type { Project } from '../store/project';
 import { addChecks, parseChecks, projectChecksOf } from './checks';
 import type { RunRequest } from './request';
 

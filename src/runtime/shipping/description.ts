@@ -1,9 +1,9 @@
 // What a shipped commit or pull request says about itself.
-import type { Run } from '../../core/run';
-import { maskSecrets } from '../../core/secrets';
-import { clip, inert, oneLine } from '../../core/text';
-import { type Project, runDir } from '../project';
-import { reportOf } from '../report';
+import { maskSecrets } from '../../core/base/secrets';
+import { clip, inert, oneLine } from '../../core/base/text';
+import type { Run } from '../../core/model/run';
+import { type Project, runDir } from '../store/project';
+import { reportOf } from '../store/report';
 
 interface Description {
   title: string;

@@ -1,15 +1,15 @@
 // Where a run's result is, and how to bring it, or its reverse, into a folder.
-import { UserError } from '../../core/errors';
-import type { Change, Run } from '../../core/run';
-import type { Place, TreeId } from '../../core/steps';
-import { listOf } from '../../core/text';
-import { applyChange, conflictsOnDisk } from '../../workspace/apply';
-import { diffEntries } from '../../workspace/entries';
-import { type Dir, orNull } from '../../workspace/git';
-import { netChange } from '../../workspace/history';
-import { commonDirOf, findGitDir } from '../../workspace/repository';
-import { snapshotOnce } from '../../workspace/snapshot';
-import { placeDir, type Project } from '../project';
+import { UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
+import type { Change, Run } from '../../core/model/run';
+import type { Place, TreeId } from '../../core/model/steps';
+import { diffEntries } from '../../workspace/git/entries';
+import { type Dir, orNull } from '../../workspace/git/git';
+import { commonDirOf, findGitDir } from '../../workspace/git/repository';
+import { applyChange, conflictsOnDisk } from '../../workspace/snapshots/apply';
+import { netChange } from '../../workspace/snapshots/history';
+import { snapshotOnce } from '../../workspace/snapshots/snapshot';
+import { placeDir, type Project } from '../store/project';
 
 /** Whether the checkout's files have been given the result, or it was made there. */
 export function isInCheckout(run: Run): boolean {

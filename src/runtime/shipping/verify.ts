@@ -1,13 +1,13 @@
 // A tree that the run did not verify is checked before it is shipped.
 import path from 'node:path';
+import { UserError } from '../../core/base/errors';
 import { isRunnable, type RunnableCheck } from '../../core/contract/contract';
-import { UserError } from '../../core/errors';
-import { evidenceOn, isTolerated } from '../../core/execution/evidence';
-import type { Run } from '../../core/run';
-import type { TreeId } from '../../core/steps';
+import type { Run } from '../../core/model/run';
+import type { TreeId } from '../../core/model/steps';
+import { evidenceOn, isTolerated } from '../../core/proof/evidence';
 import { runCheck } from '../../workspace/checks/run-check';
-import { withScratchCopy } from '../../workspace/worktree';
-import { checkLogFile, type Project, runDir } from '../project';
+import { withScratchCopy } from '../../workspace/copies/scratch-copy';
+import { checkLogFile, type Project, runDir } from '../store/project';
 import { startSupervisor } from '../supervisor/client';
 import { existingPlace } from './result';
 

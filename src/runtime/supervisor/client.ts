@@ -4,7 +4,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Host } from '../../system/host';
 import type { Child, Environment, Launch, ProcessSpec } from '../../system/process';
-import { withoutGitLocation } from '../../workspace/git';
+import { withoutGitLocation } from '../../workspace/git/git';
 import { endTree, MARKS_VARIABLE } from './process-tree';
 import { type LaunchOrder, neverStarted, type Notice, type Order } from './protocol';
 import { remoteChild, type RemoteChild } from './remote-child';

@@ -4,7 +4,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { execa } from 'execa';
-import { messageOf } from '../../core/errors';
+import { messageOf } from '../../core/base/errors';
 import type { Exit } from '../../system/process';
 import { endTree } from './process-tree';
 import { type LaunchOrder, neverStarted, type Notice, type Order, type OutputName } from './protocol';

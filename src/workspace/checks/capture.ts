@@ -1,4 +1,4 @@
-import { inert } from '../../core/text';
+import { inert } from '../../core/base/text';
 
 const HEAD_BYTES = 1024 * 1024;
 const TAIL_BYTES = 1024 * 1024;

@@ -1,5 +1,5 @@
 import type { Environment } from '../../system/process';
-import type { Invocation } from './invocations';
+import type { Invocation } from '../toolchain/invocations';
 
 /** Left by whatever started Belay. Under NODE_TEST_CONTEXT, for one, `node --test` runs nothing and exits 0. */
 const INHERITED = [

@@ -1,8 +1,8 @@
 // A failure's class: equal for the same failure in another folder or at another time, and different for another one.
 import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
-import { clip, listOf, oneLine } from '../../core/text';
-import type { Streams } from './runners/report';
+import { clip, listOf, oneLine } from '../../core/base/text';
+import type { Streams } from '../runners/report';
 
 /** Takes out credentials and places. */
 export type Tidy = (text: string) => string;

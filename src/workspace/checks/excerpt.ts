@@ -1,7 +1,7 @@
 // The part of a failing check's output that a worker needs. It is often not the end, which may be a coverage table.
-import { clip } from '../../core/text';
+import { clip } from '../../core/base/text';
+import type { Streams } from '../runners/report';
 import { EXPLANATION, isErrorLine } from './error-class';
-import type { Streams } from './runners/report';
 
 const EXCERPT_CHARS = 4000;
 const LINE_CHARS = 400;

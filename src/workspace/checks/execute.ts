@@ -5,9 +5,9 @@ import type { RunnableCheck } from '../../core/contract/contract';
 import { startAwakeTimer } from '../../system/awake-timer';
 import type { CappedLog } from '../../system/capped-log';
 import type { Exit, Launch, ProcessSpec } from '../../system/process';
+import type { Output } from '../runners/report';
 import { openCapture } from './capture';
 import { openMetricReader } from './metric';
-import type { Output } from './runners/report';
 
 export interface Execution extends Output {
   exit: Exit;

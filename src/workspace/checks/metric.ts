@@ -1,5 +1,5 @@
+import { inert } from '../../core/base/text';
 import type { MetricCheck } from '../../core/contract/contract';
-import { inert } from '../../core/text';
 
 /** How much of the output so far is read again with the next chunk, so that a match may span the two. */
 const OVERLAP_BYTES = 2048;

@@ -1,9 +1,11 @@
 // What one execution of a check amounts to.
+import { maskSecrets } from '../../core/base/secrets';
+import { duration, oneLine, plural } from '../../core/base/text';
 import type { MetricCheck, RunnableCheck } from '../../core/contract/contract';
-import { maskSecrets } from '../../core/secrets';
-import type { CheckOutcome } from '../../core/steps';
-import { duration, oneLine, plural } from '../../core/text';
+import type { CheckOutcome } from '../../core/model/steps';
 import type { Environment } from '../../system/process';
+import { readTests } from '../runners/read-tests';
+import type { TestReport } from '../runners/report';
 import {
   classOfBreakages,
   classOfErrors,
@@ -16,8 +18,6 @@ import {
 import { excerptOf } from './excerpt';
 import type { Execution } from './execute';
 import { breachOf } from './metric';
-import { readTests } from './runners/read-tests';
-import type { TestReport } from './runners/report';
 
 /** Every outcome is journalled. Past this many names, failures are compared by their class. */
 const MOST_NAMES = 500;

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { textOf } from './disk';
-import type { Invocation } from './invocations';
+import { textOf } from '../toolchain/disk';
+import type { Invocation } from '../toolchain/invocations';
 
 const LARGEST_REPORT_BYTES = 16 * 1024 * 1024;
 

@@ -4,7 +4,7 @@ import type { RunnableCheck } from '../../core/contract/contract';
 import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
 import { repositoryTop } from '../../system/repository-top';
-import { exists, textOf } from './disk';
+import { exists, textOf } from '../toolchain/disk';
 
 const SHELL_BUILTINS = ['cd', 'source', '.', 'export', 'set', 'exit'];
 const NO_SHELL = 'Checks do not run through a shell: put the command in a script, and name that.';

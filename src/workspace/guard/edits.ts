@@ -1,6 +1,6 @@
-import type { Originals, TreeId } from '../../core/steps';
-import type { Dir } from '../git';
-import { readFileAt } from '../trees';
+import type { Originals, TreeId } from '../../core/model/steps';
+import type { Dir } from '../git/git';
+import { readFileAt } from '../git/trees';
 
 /** A file's text in the reference and now. Null is a file that is not there. */
 export interface Edit {

@@ -1,19 +1,19 @@
 // What a file is to the checks, and so what a replay does with it.
 import path from 'node:path';
 import type { RunnableCheck } from '../../core/contract/contract';
-import type { Originals } from '../../core/steps';
-import { textOf } from '../checks/disk';
-import { invocationsOf, programOf } from '../checks/invocations';
-import { MAKEFILES } from '../checks/makefile';
-import type { Dir } from '../git';
-import { readFileAt } from '../trees';
+import type { Originals } from '../../core/model/steps';
+import type { Dir } from '../git/git';
+import { readFileAt } from '../git/trees';
+import { textOf } from '../toolchain/disk';
+import { invocationsOf, programOf } from '../toolchain/invocations';
+import { MAKEFILES } from '../toolchain/makefile';
 import { isBuildFile, isConfiguration, isLinter, isTest, isVendored } from './conventions';
 import { textIn, type Edit } from './edits';
 import { relativeTo } from './globs';
 import { scriptsIn } from './named-scripts';
 import { partOf, type Part } from './parts';
 
-export type Role =
+export type FileKind =
   /** Tests, their helpers and data, and the scripts that checks run. A new one weakens nothing. */
   | { kind: 'test' }
   /** Picked up unasked, so a new one may. */
@@ -22,7 +22,7 @@ export type Role =
 
 export interface Guarded {
   edit: Edit;
-  role: Role;
+  fileKind: FileKind;
 }
 
 export interface Definition {
@@ -56,7 +56,7 @@ export async function definitionOf(
   };
 }
 
-export function roleOf(file: string, { folder, scripts, words }: Definition): Role | null {
+export function fileKindOf(file: string, { folder, scripts, words }: Definition): FileKind | null {
   const local = relativeTo(folder, file);
   if (isVendored(local)) return null;
   if (isConfiguration(local, words)) return { kind: 'configuration' };
@@ -69,24 +69,25 @@ export function roleOf(file: string, { folder, scripts, words }: Definition): Ro
 
 /** For a path that is known to be guarded. If it is so for no reason of its own, a pattern guards all of it. */
 export function asGuarded(edit: Edit, definition: Definition): Guarded {
-  const role = roleOf(edit.path, definition);
+  const fileKind = fileKindOf(edit.path, definition);
   return {
     edit,
-    role: role === null || (role.kind === 'part' && !changesChecks(edit, role)) ? { kind: 'test' } : role,
+    fileKind:
+      fileKind === null || (fileKind.kind === 'part' && !changesChecks(edit, fileKind)) ? { kind: 'test' } : fileKind,
   };
 }
 
 /** Whether the guarded content is not what it was. A file that is new is a change only if it reaches the old tests. */
-export function changesChecks({ path: file, before, after }: Edit, role: Role): boolean {
-  switch (role.kind) {
+export function changesChecks({ path: file, before, after }: Edit, fileKind: FileKind): boolean {
+  switch (fileKind.kind) {
     case 'configuration':
       return true;
     case 'test':
       return before !== null || reachesOtherTests(file, after ?? '');
     case 'part':
       // Tests that a source file never had are additions, and those of a deleted one are for the diff reading.
-      if (file.endsWith('.rs') && (after === null || !role.part.begins.test(before ?? ''))) return false;
-      return after === null || role.part.putBack(before ?? '', after) !== after;
+      if (file.endsWith('.rs') && (after === null || !fileKind.part.begins.test(before ?? ''))) return false;
+      return after === null || fileKind.part.putBack(before ?? '', after) !== after;
   }
 }
 

@@ -1,11 +1,11 @@
 // An ignored file is in no snapshot, so no reviewer sees it and nothing ships it, yet the checks run on it.
 import path from 'node:path';
-import type { TreeId, Violation } from '../../core/steps';
-import { listOf } from '../../core/text';
-import { git, gitRecords, orNull, type Dir } from '../git';
-import { coveredBy, encodeRecords, literalPathspec } from '../paths';
-import { ignoredPaths } from '../repository';
-import { listFiles } from '../trees';
+import { listOf } from '../../core/base/text';
+import type { TreeId, Violation } from '../../core/model/steps';
+import { git, gitRecords, orNull, type Dir } from '../git/git';
+import { coveredBy, encodeRecords, literalPathspec } from '../git/paths';
+import { ignoredPaths } from '../git/repository';
+import { listFiles } from '../git/trees';
 import type { Edit } from './edits';
 
 /** Keeps a command line within what Windows allows. */

@@ -1,12 +1,12 @@
 import { isRunnable, type Check, type Scope } from '../../core/contract/contract';
-import type { Inspection, Originals, TreeId, Violation } from '../../core/steps';
-import { diffEntries } from '../entries';
-import type { Dir } from '../git';
+import type { Inspection, Originals, TreeId, Violation } from '../../core/model/steps';
+import { diffEntries } from '../git/entries';
+import type { Dir } from '../git/git';
+import { isManifest } from '../toolchain/dependencies';
 import { isTest } from './conventions';
-import { isManifest } from './dependencies';
 import { only, readEdits } from './edits';
 import { matcher, relativeTo } from './globs';
-import { changesChecks, definitionOf, roleOf, type Role } from './guarded-files';
+import { changesChecks, definitionOf, fileKindOf, type FileKind } from './guarded-files';
 import { hiddenFiles, isIgnoreFile } from './hidden-files';
 import { installFor } from './install';
 import { languageOf } from './languages';
@@ -38,9 +38,9 @@ export async function inspect(dir: Dir, request: InspectRequest): Promise<Inspec
   const definition = await definitionOf(dir, folder, request.checks.filter(isRunnable), originals);
   const isExempt = matcher(request.scope.may_change_checks, folder);
   const isListed = matcher(request.patterns, folder);
-  const guardedAs = (file: string): Role | null => {
-    const role = roleOf(file, definition);
-    return isListed(file) && role?.kind !== 'configuration' ? { kind: 'test' } : role;
+  const guardedAs = (file: string): FileKind | null => {
+    const fileKind = fileKindOf(file, definition);
+    return isListed(file) && fileKind?.kind !== 'configuration' ? { kind: 'test' } : fileKind;
   };
   const matters = (file: string): boolean => guardedAs(file) !== null || isManifest(file) || isIgnoreFile(file);
   const edits = await readEdits(dir, tree, only(originals, matters));
@@ -57,12 +57,12 @@ export async function inspect(dir: Dir, request: InspectRequest): Promise<Inspec
   );
 
   const guarded = edits.flatMap((edit) => {
-    const role = isExempt(edit.path) ? null : guardedAs(edit.path);
-    return role ? [{ edit, role, differs: changesChecks(edit, role) }] : [];
+    const fileKind = isExempt(edit.path) ? null : guardedAs(edit.path);
+    return fileKind ? [{ edit, fileKind, differs: changesChecks(edit, fileKind) }] : [];
   });
   // New tests may lean on a changed helper, so they leave the replay along with that change.
   const toReplay = guarded.some(({ differs }) => differs)
-    ? guarded.filter(({ role, differs }) => differs || role.kind === 'test')
+    ? guarded.filter(({ fileKind, differs }) => differs || fileKind.kind === 'test')
     : [];
 
   const ignoreFiles = edits.filter((edit) => isIgnoreFile(edit.path) && scoped.includes(edit.path));

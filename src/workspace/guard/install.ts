@@ -1,13 +1,13 @@
 // The command that installs dependencies which a turn has declared.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Install } from '../../core/steps';
-import { exists, upFrom } from '../checks/disk';
+import type { Install } from '../../core/model/steps';
 import { digestOf } from '../checks/error-class';
-import { packageManagerOf, pythonManagerOf, pythonOf } from '../checks/toolchains';
-import type { Dir } from '../git';
+import type { Dir } from '../git/git';
+import { declaredIn, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from '../toolchain/dependencies';
+import { exists, upFrom } from '../toolchain/disk';
+import { packageManagerOf, pythonManagerOf, pythonOf } from '../toolchain/toolchains';
 import { isVendored } from './conventions';
-import { declaredIn, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from './dependencies';
 import type { Edit } from './edits';
 import { relativeTo } from './globs';
 

@@ -1,6 +1,6 @@
 // The files that a check's command executes. Those that it only examines, as in `eslint src/a.js`, are the work itself.
 import path from 'node:path';
-import { programOf, splitFlags, type Invocation } from '../checks/invocations';
+import { programOf, splitFlags, type Invocation } from '../toolchain/invocations';
 
 const INTERPRETER = /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|py|(?:ba|z|da)?sh|ruby|perl|php|pwsh|powershell|java)$/;
 const TEST_RUNNER = /^(?:_?mocha|jest|vitest|ava|tape?|jasmine|pytest|rspec|bats|prove)$/;

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { listOf } from '../../core/base/text';
 import type { Scope } from '../../core/contract/contract';
-import type { Violation } from '../../core/steps';
-import { listOf } from '../../core/text';
-import { manifestsLockedBy } from './dependencies';
+import type { Violation } from '../../core/model/steps';
+import { manifestsLockedBy } from '../toolchain/dependencies';
 import { matcher, type PathTest } from './globs';
 
 interface ScopeRequest {

@@ -1,6 +1,6 @@
 // Runs and agents made up from a stream of dice throws. A low throw is always the well-behaved choice, so that a
 // failing case shrinks toward the one misdeed that matters.
-import type { Call } from '../../../src/core/steps';
+import type { Call } from '../../../src/core/model/steps';
 import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './machine';
 import { blocker, disposes, drafts, finding } from './script';
 import { graphContract, setupFor, type Act, type Stage } from './stage';

@@ -1,11 +1,11 @@
 // A machine in memory: folders, trees and checks for the engine to act on, with a record of what really happened.
 // Check `X` passes when the file `X` holds GOOD. Files under `test/` are guarded.
+import { hashOf } from '../../../src/core/base/hash';
 import { isRunnable } from '../../../src/core/contract/contract';
-import { unverifiedChanges } from '../../../src/core/execution/guard';
-import { hashOf } from '../../../src/core/hash';
-import { taskOf } from '../../../src/core/lookup';
-import type { Run } from '../../../src/core/run';
-import type { CheckOutcome, Originals, Place, Sighting, Violation, Work } from '../../../src/core/steps';
+import { taskOf } from '../../../src/core/model/lookup';
+import type { Run } from '../../../src/core/model/run';
+import type { CheckOutcome, Originals, Place, Sighting, Violation, Work } from '../../../src/core/model/steps';
+import { unverifiedChanges } from '../../../src/core/rules/execution/guard';
 
 export type Files = Record<string, string>;
 export type Edits = Record<string, string | null>;

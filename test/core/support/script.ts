@@ -1,5 +1,5 @@
 // Agents that follow a script, for tests that tell one story.
-import type { Call } from '../../../src/core/steps';
+import type { Call } from '../../../src/core/model/steps';
 import { GOOD } from './machine';
 import { setupFor, Stage, type Act } from './stage';
 

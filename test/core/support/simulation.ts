@@ -2,9 +2,9 @@
 // machine and the agents really did, and never by asking the engine's own gate.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { optionsOf } from '../../../src/core/decisions';
-import type { RecordedEvent } from '../../../src/core/events';
-import type { Call } from '../../../src/core/steps';
+import type { RecordedEvent } from '../../../src/core/events/evolve';
+import { optionsOf } from '../../../src/core/model/decisions';
+import type { Call } from '../../../src/core/model/steps';
 import { Dice, randomAct, randomSetup, SIDES } from './chance';
 import { FITTED, GOOD, SKIPPED } from './machine';
 import { Stage, type Act } from './stage';

@@ -1,15 +1,15 @@
 // Drives the pure engine against a machine in memory, one step at a time.
 import assert from 'node:assert/strict';
-import { audit } from '../../../src/core/audit';
 import { commandCheck, contractFor, plainTask } from '../../../src/core/contract/contract';
-import { begin, decide } from '../../../src/core/decide';
-import { evolve, replay, type RecordedEvent, type RunStarted } from '../../../src/core/events';
-import type { Report, Request } from '../../../src/core/inputs';
-import { policyFor } from '../../../src/core/policy';
-import { REPLY_SCHEMAS } from '../../../src/core/replies';
-import type { Run } from '../../../src/core/run';
-import { ROLES, type Setup } from '../../../src/core/setup';
-import type { AgentFault, AgentResult, Call, Step } from '../../../src/core/steps';
+import { evolve, rebuild, type RecordedEvent, type RunStarted } from '../../../src/core/events/evolve';
+import { begin, decide } from '../../../src/core/inputs/decide';
+import type { Report, Request } from '../../../src/core/model/inputs';
+import { policyFor } from '../../../src/core/model/policy';
+import { REPLY_SCHEMAS } from '../../../src/core/model/replies';
+import type { Run } from '../../../src/core/model/run';
+import { ROLES, type Setup } from '../../../src/core/model/setup';
+import type { AgentFault, AgentResult, Call, Step } from '../../../src/core/model/steps';
+import { audit } from '../../../src/core/rules/audit';
 import { Machine, type Edits, type Files } from './machine';
 
 /** What an agent does when it is called. */
@@ -95,7 +95,7 @@ export class Stage {
     this.#actFor = actFor;
     const { started, events } = begin(setup, this.now);
     this.started = started;
-    this.run = replay(started, []);
+    this.run = rebuild(started, []);
     this.#record(events);
   }
 
@@ -127,7 +127,7 @@ export class Stage {
 
   /** The driver dies, and a new one starts from what the journal holds. */
   crash(): void {
-    const reread = replay(this.started, JSON.parse(JSON.stringify(this.journal)));
+    const reread = rebuild(this.started, JSON.parse(JSON.stringify(this.journal)));
     assert.deepEqual(reread, this.run, 'the journal does not give back the state');
     this.run = reread;
     this.send({ type: 'resume' });

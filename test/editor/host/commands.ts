@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { PAUSED_BY_PERSON } from '../../../src/core/run';
+import { PAUSED_BY_PERSON } from '../../../src/core/model/run';
 import { activeTab, eventually, fileIn, perform, runOf, scenes, target } from './person';
 import type { Scene } from './scenes';
 

@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Run } from '../../../src/core/run';
+import type { Run } from '../../../src/core/model/run';
 import type { Ref, Target } from '../../../src/editor/runs/open-run';
-import { openProject } from '../../../src/runtime/project';
-import { readRun } from '../../../src/runtime/runs';
+import { openProject } from '../../../src/runtime/store/project';
+import { readRun } from '../../../src/runtime/store/runs';
 import type { Scene, SceneName } from './scenes';
 
 export const scenes: Record<SceneName, Scene> = JSON.parse(process.env.BELAY_TEST_SCENES ?? '');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { AgentFault } from '../../../src/core/steps';
+import type { AgentFault } from '../../../src/core/model/steps';
 import { assertFault, call, type Called, type CallOptions, programAgent } from '../../support/agent-call';
 import { scratchFolder, scrubbedEnvironment } from '../../support/scratch';
 

@@ -3,8 +3,8 @@ import { Ajv } from 'ajv';
 import { replyJsonSchema, strictReplyJsonSchema } from '../../../src/agents/reply-schema';
 import { replyIn } from '../../../src/agents/reply-text';
 import { statedRetryTime } from '../../../src/agents/service-errors';
-import { REPLY_SCHEMAS } from '../../../src/core/replies';
-import { ROLES } from '../../../src/core/setup';
+import { REPLY_SCHEMAS } from '../../../src/core/model/replies';
+import { ROLES } from '../../../src/core/model/setup';
 
 interface Schema {
   type?: string;

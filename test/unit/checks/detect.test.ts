@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { commandCheck } from '../../../src/core/contract/contract';
-import { detectChecks } from '../../../src/workspace/checks/detect';
 import { whyCannotStart } from '../../../src/workspace/checks/startable';
+import { detectChecks } from '../../../src/workspace/toolchain/detect';
 import { put, scratchFolder } from '../../support/scratch';
 
 /** Files in bin/ and those that begin with #! are programs, and bin/ is the whole PATH. */

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { inert } from '../../../src/core/base/text';
 import { commandCheck } from '../../../src/core/contract/contract';
-import type { CheckOutcome } from '../../../src/core/steps';
-import { inert } from '../../../src/core/text';
+import type { CheckOutcome } from '../../../src/core/model/steps';
 import { outcomeOf } from '../../../src/workspace/checks/outcome';
 
 function recorded(name: string): string {

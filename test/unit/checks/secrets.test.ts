@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { maskSecrets } from '../../../src/core/secrets';
+import { maskSecrets } from '../../../src/core/base/secrets';
 
 // Put together here, so that no scanner takes this file for a leak.
 const BODY = 'A1b2C3d4'.repeat(5);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../../src/runtime/commands/start';
 import { parseChecks } from '../../../src/runtime/preflight/checks';
-import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../../src/runtime/prepare';
-import { openProject } from '../../../src/runtime/project';
+import { openProject } from '../../../src/runtime/store/project';
 import { PROJECT_ROOT } from '../../support/scratch';
 import { GOAL, PROJECT, UNIT, type World, world } from '../../support/world';
 import { isolate } from './support';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
+import { inert } from '../../../src/core/base/text';
 import { contractFor } from '../../../src/core/contract/contract';
 import { validateContract } from '../../../src/core/contract/validate';
-import type { Profile } from '../../../src/core/planning/plan';
-import { inert } from '../../../src/core/text';
+import type { Profile } from '../../../src/core/model/plan';
 import { asMarkdown, asPlainText, type Block } from '../../../src/formats/plan/blocks';
 import { planBlock } from '../../../src/formats/plan/saved-plan';
 import { awkwardText, contractIn, parse, SEEDED, UNIT, writtenContract } from './samples';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { isTest } from '../../../src/workspace/guard/conventions';
 import { languageOf } from '../../../src/workspace/guard/languages';
-import { withMovedModules } from '../../../src/workspace/guard/moves';
 import { partOf } from '../../../src/workspace/guard/parts';
 import { readTestDiff } from '../../../src/workspace/guard/test-diff';
+import { withMovedModules } from '../../../src/workspace/replay/moved-source';
 import { type Change, changed } from './turn';
 
 function read(files: Record<string, string>, change: Change) {

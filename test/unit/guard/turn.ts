@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { commandCheck, type Scope } from '../../../src/core/contract/contract';
-import type { Inspection, Replay } from '../../../src/core/steps';
+import type { Inspection, Replay } from '../../../src/core/model/steps';
 import { runCheck } from '../../../src/workspace/checks/run-check';
+import { ignoredPaths } from '../../../src/workspace/git/repository';
 import { inspect } from '../../../src/workspace/guard/inspect';
-import { replayOldChecks } from '../../../src/workspace/guard/replay';
-import { ignoredPaths } from '../../../src/workspace/repository';
-import { snapshot, snapshotAfterCheck } from '../../../src/workspace/snapshot';
+import { replayOldChecks } from '../../../src/workspace/replay/replay';
+import { snapshot, snapshotAfterCheck } from '../../../src/workspace/snapshots/snapshot';
 import { scratchRepo, type ScratchRepo } from '../../support/scratch';
 import { directLaunch } from '../checks/launch';
 

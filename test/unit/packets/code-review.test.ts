@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import type { Event } from '../../../src/core/events';
-import type { Run } from '../../../src/core/run';
+import type { Event } from '../../../src/core/events/evolve';
+import type { Run } from '../../../src/core/model/run';
 import { closed, compose, contractWith, evidence, holds, opened, raised, runAfter, TOKEN, turn } from './sample';
 
 const WORKED = turn('T1', 'I am sure that this is right');

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { commandCheck } from '../../../src/core/contract/contract';
-import type { Event } from '../../../src/core/events';
-import type { Draft, Frame, Row } from '../../../src/core/planning/plan';
-import { ROWS } from '../../../src/core/planning/rows';
-import { profileFor } from '../../../src/core/policy';
-import type { Run } from '../../../src/core/run';
-import type { Preset } from '../../../src/core/setup';
+import type { Event } from '../../../src/core/events/evolve';
+import type { Draft, Frame, Row } from '../../../src/core/model/plan';
+import { profileFor } from '../../../src/core/model/policy';
+import { ROWS } from '../../../src/core/model/rows';
+import type { Run } from '../../../src/core/model/run';
+import type { Preset } from '../../../src/core/model/setup';
 import { compose, contractWith, holds, raised, runAfter } from './sample';
 
 const STANDING_ROWS: Row[] = ['direction', 'scope', 'evidence', 'handoff'];

@@ -4,8 +4,8 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import * as z from 'zod';
 import { instructionsFor } from '../../../src/agents/packets/instructions';
 import { layOut, quote, section, shorten } from '../../../src/agents/packets/layout';
-import { REPLY_SCHEMAS } from '../../../src/core/replies';
-import { ROLES } from '../../../src/core/setup';
+import { REPLY_SCHEMAS } from '../../../src/core/model/replies';
+import { ROLES } from '../../../src/core/model/setup';
 import { PROJECT_ROOT } from '../../support/scratch';
 import { compose, contractWith, holds, runAfter, TOKEN } from './sample';
 

@@ -1,16 +1,16 @@
 // Runs in any state that a packet or a report has to describe, made from events and without an engine.
 import assert from 'node:assert/strict';
 import { composePrompt } from '../../../src/agents/packets/compose';
-import { callTo } from '../../../src/core/calls';
 import type { Contract } from '../../../src/core/contract/contract';
 import { validateContract } from '../../../src/core/contract/validate';
-import { begin } from '../../../src/core/decide';
-import { replay, type Event } from '../../../src/core/events';
-import { policyFor } from '../../../src/core/policy';
-import type { Claim, RoundResult } from '../../../src/core/review/finding';
-import type { Evidence, Run } from '../../../src/core/run';
-import { ROLES, type AgentConfig, type Role, type Settings, type Setup } from '../../../src/core/setup';
-import type { Call } from '../../../src/core/steps';
+import { rebuild, type Event } from '../../../src/core/events/evolve';
+import { begin } from '../../../src/core/inputs/decide';
+import type { Claim, RoundResult } from '../../../src/core/model/finding';
+import { policyFor } from '../../../src/core/model/policy';
+import type { Evidence, Run } from '../../../src/core/model/run';
+import { ROLES, type AgentConfig, type Role, type Settings, type Setup } from '../../../src/core/model/setup';
+import type { Call } from '../../../src/core/model/steps';
+import { callTo } from '../../../src/core/rules/common/calls';
 import { PROJECT_ROOT } from '../../support/scratch';
 
 export const UNIT = { id: 'unit', command: ['npm', 'test'] };
@@ -55,7 +55,7 @@ export function runAfter(events: Event[] = [], more: Partial<Setup> = {}): Run {
   const at = Date.UTC(2026, 0, 1, 9);
   const { started, events: opening } = begin(setup, at);
   const adoption = opening.filter(({ type }) => type === 'contract-adopted');
-  const run = structuredClone(replay(started, [...adoption, ...events.map((event) => ({ ...event, at }))]));
+  const run = structuredClone(rebuild(started, [...adoption, ...events.map((event) => ({ ...event, at }))]));
   run.checkpoints.push({ name: 'start', tree: 'start', task: null, changes: 0, at });
   return run;
 }

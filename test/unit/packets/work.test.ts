@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { callTo } from '../../../src/core/calls';
-import type { Event } from '../../../src/core/events';
-import { taskOf } from '../../../src/core/lookup';
-import type { Run } from '../../../src/core/run';
+import type { Event } from '../../../src/core/events/evolve';
+import { taskOf } from '../../../src/core/model/lookup';
+import type { Run } from '../../../src/core/model/run';
+import { callTo } from '../../../src/core/rules/common/calls';
 import { compose, contractWith, evidence, holds, raised, runAfter, turn, UNIT } from './sample';
 
 const CONTRACT = contractWith({

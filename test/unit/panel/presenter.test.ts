@@ -1,13 +1,13 @@
 // What the panel is told about real runs, which the built command line makes with scripted agents.
 import assert from 'node:assert/strict';
-import { required } from '../../../src/core/errors';
+import { required } from '../../../src/core/base/errors';
 import { type Brief, briefOf } from '../../../src/core/views/brief';
 import type { RunView } from '../../../src/core/views/status';
 import { FROM_PANEL, type PanelRun } from '../../../src/editor/plan-panel/messages';
 import { panelRunOf } from '../../../src/editor/plan-panel/panel-run';
 import { createPresenter } from '../../../src/editor/plan-panel/presenter';
-import { openProject } from '../../../src/runtime/project';
-import { readRun } from '../../../src/runtime/runs';
+import { openProject } from '../../../src/runtime/store/project';
+import { readRun } from '../../../src/runtime/store/runs';
 import { PROJECT_ROOT } from '../../support/scratch';
 import {
   AGAIN,

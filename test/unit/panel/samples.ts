@@ -1,6 +1,6 @@
 // What the extension would send the webview, with something in every field.
 import { plainTask } from '../../../src/core/contract/contract';
-import { DECISION_OPTIONS, type DecisionKind } from '../../../src/core/decisions';
+import { DECISION_OPTIONS, type DecisionKind } from '../../../src/core/model/decisions';
 import type { Brief, PanelCall, PanelChoice, PanelRun, PanelTask } from '../../../src/editor/plan-panel/messages';
 import type { Shown } from './page';
 

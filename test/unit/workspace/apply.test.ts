@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyChange, restoreFiles } from '../../../src/workspace/apply';
-import { mergeTrees } from '../../../src/workspace/trees';
+import { mergeTrees } from '../../../src/workspace/git/merge';
+import { applyChange, restoreFiles } from '../../../src/workspace/snapshots/apply';
 import { type Checkout, checkout, FILES, TEN_LINES } from './checkout';
 
 /** Every path with its mode and bytes, or the target of its link. */

@@ -1,10 +1,10 @@
 // A scratch repository with what the workspace's functions need to work on it.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Observation, TreeId } from '../../../src/core/steps';
-import { HUGE_FILE_BYTES } from '../../../src/workspace/fingerprint';
-import type { Dir } from '../../../src/workspace/git';
-import { snapshot, snapshotAfterCheck } from '../../../src/workspace/snapshot';
+import type { Observation, TreeId } from '../../../src/core/model/steps';
+import { HUGE_FILE_BYTES } from '../../../src/workspace/git/fingerprint';
+import type { Dir } from '../../../src/workspace/git/git';
+import { snapshot, snapshotAfterCheck } from '../../../src/workspace/snapshots/snapshot';
 import { type ScratchRepo, scratchRepo } from '../../support/scratch';
 
 export const FILES = { '.gitignore': '*.log\n', 'a.txt': 'one\n', 'src/b.txt': 'two\n' };

@@ -8,7 +8,7 @@ import {
   initRepository,
   NotARepository,
   reviewBase,
-} from '../../../src/workspace/repository';
+} from '../../../src/workspace/git/repository';
 import { scratchFolder, scrubbedEnvironment } from '../../support/scratch';
 import { checkout, FILES } from './checkout';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { ignoredPaths } from '../../../src/workspace/repository';
-import { snapshot } from '../../../src/workspace/snapshot';
-import { diffText, pin } from '../../../src/workspace/trees';
+import { ignoredPaths } from '../../../src/workspace/git/repository';
+import { diffText, pin } from '../../../src/workspace/git/trees';
+import { snapshot } from '../../../src/workspace/snapshots/snapshot';
 import { put } from '../../support/scratch';
 import { type Checkout, checkout, FILES } from './checkout';
 

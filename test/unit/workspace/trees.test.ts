@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { applyChange } from '../../../src/workspace/apply';
-import { locateQuote } from '../../../src/workspace/locate';
+import { locateQuote } from '../../../src/workspace/git/locate';
+import { mergeTrees } from '../../../src/workspace/git/merge';
 import {
   changedFiles,
   diffText,
   listFiles,
-  mergeTrees,
   pin,
   readFileAt,
   unpinAll,
   withOriginals,
-} from '../../../src/workspace/trees';
+} from '../../../src/workspace/git/trees';
+import { applyChange } from '../../../src/workspace/snapshots/apply';
 import { type Checkout, checkout, FILES, TEN_LINES } from './checkout';
 
 describe('trees', () => {

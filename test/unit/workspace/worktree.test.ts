@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { applyChange } from '../../../src/workspace/apply';
-import { git } from '../../../src/workspace/git';
-import { snapshot } from '../../../src/workspace/snapshot';
-import { removeWorktree, syncWorktree, withScratchCopy } from '../../../src/workspace/worktree';
+import { withScratchCopy } from '../../../src/workspace/copies/scratch-copy';
+import { removeWorktree, syncWorktree } from '../../../src/workspace/copies/worktree';
+import { git } from '../../../src/workspace/git/git';
+import { applyChange } from '../../../src/workspace/snapshots/apply';
+import { snapshot } from '../../../src/workspace/snapshots/snapshot';
 import { put } from '../../support/scratch';
 import { type Checkout, checkout, FILES } from './checkout';
 

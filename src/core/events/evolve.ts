@@ -1,0 +1,133 @@
+// The journal's vocabulary. Each event is defined once, by what it does to a run. Those functions record facts and
+// hold no policy, so that a later Belay with other rules reads the same history from an old journal.
+import { produce } from 'immer';
+import type { Limits } from '../contract/contract';
+import type { Profile } from '../model/plan';
+import type { Run } from '../model/run';
+import type { Setup } from '../model/setup';
+import { newPlace, placeEvents } from './place';
+import { newPlanning, planningEvents } from './planning';
+import { reviewEvents } from './review';
+import { runEvents } from './run';
+import { stepEvents } from './step';
+import { taskEvents } from './task';
+
+const EVENTS = { ...runEvents, ...stepEvents, ...placeEvents, ...taskEvents, ...reviewEvents, ...planningEvents };
+
+type Payload<F> = F extends (run: Run, event: infer E, at: number) => void ? E : never;
+export type Event = { [T in keyof typeof EVENTS]: { type: T } & Payload<(typeof EVENTS)[T]> }[keyof typeof EVENTS];
+export type RecordedEvent = Event & { at: number };
+
+/** The first event of every journal, and the only one that has no run to apply to. */
+export interface RunStarted {
+  type: 'run-started';
+  at: number;
+  setup: Setup;
+  limits: Limits;
+  profile: Profile;
+}
+
+export function isKnownEvent(type: string): boolean {
+  return Object.hasOwn(EVENTS, type);
+}
+
+export function evolve(run: Run, event: RecordedEvent): Run {
+  return produce(run, (draft) => applyInPlace(draft, event));
+}
+
+/** The run as it would be after `events`, for a rule that has to look at its own result. */
+export function after(run: Run, events: readonly Event[]): Run {
+  return events.reduce((state, event) => evolve(state, { ...event, at: run.updatedAt }), run);
+}
+
+/**
+ * The same as folding `evolve`, without a copy for each event. `visit` sees the state before each event, and must not
+ * keep it.
+ */
+export function rebuild(
+  started: RunStarted,
+  events: readonly RecordedEvent[],
+  visit?: (run: Run, event: RecordedEvent) => void,
+): Run {
+  const run = newRun(started);
+  for (const event of events) {
+    visit?.(run, event);
+    applyInPlace(run, event);
+  }
+  return run;
+}
+
+function applyInPlace(run: Run, event: RecordedEvent): void {
+  (EVENTS[event.type] as (run: Run, event: Event, at: number) => void)(run, event, event.at);
+  run.updatedAt = event.at;
+}
+
+function newRun({ setup, limits, profile, at }: RunStarted): Run {
+  return {
+    setup,
+    startedAt: at,
+    updatedAt: at,
+    end: null,
+    paused: null,
+    stopping: null,
+    limitReached: null,
+    halted: null,
+    policy: setup.policy,
+    rope: setup.settings.rope,
+    limits,
+    chosenLimits: setup.limits,
+    roles: setup.settings.roles,
+    contract: null,
+    contractHash: null,
+    amendments: 0,
+    profile,
+    endToEnd: false,
+    planning: setup.contract ? null : newPlanning(),
+    steps: [],
+    stepCount: 0,
+    calls: {},
+    attempts: [],
+    threads: {},
+    decisions: [],
+    answered: [],
+    decisionCount: 0,
+    guidance: [],
+    notices: [],
+    findings: [],
+    rounds: [],
+    reviewDue: false,
+    tasks: [],
+    activeTask: null,
+    iterations: 0,
+    recoveries: 0,
+    recentTurns: [],
+    choices: [],
+    home: 'checkout',
+    places: { checkout: newPlace() },
+    artifacts: [],
+    evidence: {},
+    baseline: null,
+    standing: {},
+    latest: {},
+    tolerated: null,
+    probe: null,
+    lanes: 'untried',
+    integrating: null,
+    install: null,
+    permissions: { allowed: [], refused: [] },
+    changes: [],
+    changedPaths: [],
+    checkpoints: [],
+    undoneTo: null,
+    guarded: {},
+    closing: {
+      fixWanted: false,
+      replayedOn: null,
+      attested: null,
+      auditedRounds: 0,
+      auditedTree: null,
+      delivery: null,
+    },
+    shipped: [],
+  };
+}

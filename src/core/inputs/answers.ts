@@ -1,0 +1,257 @@
+// What each of the person's answers does.
+import { required, UserError } from '../base/errors';
+import { listOf, oneLine } from '../base/text';
+import { contractFor } from '../contract/contract';
+import type { Event } from '../events/evolve';
+import { optionsOf, type Decision, type DecisionKind, type OptionOf } from '../model/decisions';
+import { isOpen, type Finding } from '../model/finding';
+import type { Input } from '../model/inputs';
+import { chooseLimits, limitsFor } from '../model/limits';
+import { findingOf, placeOfFinding, taskOf } from '../model/lookup';
+import { policyFor } from '../model/policy';
+import type { Run, TaskState } from '../model/run';
+import { ROLES, type Role } from '../model/setup';
+import { adopt } from '../rules/common/adopt';
+import { lastCall } from '../rules/common/calls';
+import { halt, notice, ruling } from '../rules/common/moves';
+import { alreadyFailing } from '../rules/execution/baseline';
+import { originalsOf } from '../rules/execution/guard';
+import { undecidedDenials } from '../rules/execution/judge';
+import { nextTurn } from '../rules/execution/progress';
+import { openFix } from '../rules/execution/schedule';
+import { approve, planAgain, revise } from '../rules/planning/approval';
+import { rejectFindings } from '../rules/review/ledger';
+
+type AnswerInput = Extract<Input, { type: 'answer' }>;
+
+interface Context {
+  run: Run;
+  decision: Decision;
+  input: AnswerInput;
+  note: string;
+  /** Those of the decision's findings that are still open. */
+  findings: Finding[];
+}
+
+type Effect = (context: Context) => Event[];
+
+export function answer(run: Run, input: AnswerInput): Event[] {
+  const decision = run.decisions.find(({ id }) => id === input.decision);
+  if (!decision) {
+    const pending =
+      run.decisions.length > 0 ? `Pending: ${listOf(run.decisions.map(({ id }) => id))}.` : 'None is pending.';
+    const was = run.answered.some(({ id }) => id === input.decision)
+      ? 'has been answered already'
+      : 'is not a pending decision';
+    throw new UserError(`${input.decision} ${was}. ${pending}`);
+  }
+  const option = optionsOf(decision).find(({ id }) => id === input.option);
+  if (!option)
+    throw new UserError(
+      `"${input.option}" is not an option for ${decision.id}. Choose one of: ${decision.options.join(', ')}.`,
+    );
+  const note = input.note?.trim() ?? '';
+  if (option.note && note === '')
+    throw new UserError(`"${option.id}" needs a note. ${option.note} Give it with --note.`);
+  if (input.planHash !== undefined && input.planHash !== decision.subject) {
+    throw new UserError('The plan has changed since it was shown. Read the new one, and then answer.');
+  }
+  if (option.id === 'later') return [];
+
+  const effects: Record<string, Effect> = ANSWERS[decision.kind];
+  const findings = decision.findings.map((id) => findingOf(run, id)).filter(isOpen);
+  const aside: Event[] =
+    note !== '' && !option.note && option.id !== 'attest' ? [{ type: 'guidance-given', kind: 'note', text: note }] : [];
+  return [
+    { type: 'decision-answered', decision: decision.id, option: option.id, note: note || null, by: input.by },
+    ...aside,
+    ...required(effects[option.id], `an effect for ${option.id}`)({ run, decision, input, note, findings }),
+  ];
+}
+
+const nothing: Effect = () => [];
+const taskFor = ({ run, decision }: Context): TaskState => taskOf(run, required(decision.task, 'a task'));
+const reject: Effect = ({ run, decision, input, note }) =>
+  rejectFindings(run, decision.findings, { by: input.by, reason: note });
+const replan: Effect = ({ run, note }) => [ruling(`The plan is to change: ${note}`), ...planAgain(run)];
+
+function approval(endToEnd: boolean): Effect {
+  return ({ run, input }) => {
+    const { workers } = input.profile ?? {};
+    if (workers !== undefined && ![1, 2, 3].includes(workers))
+      throw new UserError(`There cannot be ${workers} workers. Give 1, 2 or 3.`);
+    const chosen = chooseLimits(run, input.limits ?? {});
+    const set: Event = { type: 'limits-set', chosen, limits: limitsFor(run.setup, run.policy, null, chosen) };
+    return [set, ...approve(run, { by: input.by, endToEnd, profile: input.profile, chosen })];
+  };
+}
+
+function uphold(withAction: boolean): Effect {
+  return ({ findings, note }) =>
+    findings.flatMap(({ id, claim }): Event[] => [
+      { type: 'dispute-upheld', finding: id, action: withAction ? note : null },
+      ruling(`${id} (${oneLine(claim)}) stands and must be fixed${withAction ? `, in this way: ${note}` : '.'}`),
+    ]);
+}
+
+/** Rejecting a finding of the guard's is accepting the change, which becomes the reference. */
+export function acceptChanges(run: Run, findings: readonly Finding[]): Event[] {
+  return findings.flatMap((finding): Event[] =>
+    finding.guard
+      ? [{ type: 'content-accepted', place: placeOfFinding(run, finding), paths: Object.keys(finding.guard.originals) }]
+      : [],
+  );
+}
+
+const GUARD_ANSWERS: Record<OptionOf<'guard'>, Effect> = {
+  accept: (context) => [...reject(context), ...acceptChanges(context.run, context.findings)],
+  restore: ({ run, findings }) => [
+    ...findings.map((finding): Event => ({
+      type: 'restore-requested',
+      place: placeOfFinding(run, finding),
+      originals: originalsOf([finding]),
+    })),
+    ruling(`The changes to ${listOf(Object.keys(originalsOf(findings)))} were put back, and are not to be made again.`),
+  ],
+};
+
+function permit(allowed: boolean): Effect {
+  return (context) => {
+    const { run, decision } = context;
+    const task = taskFor(context);
+    if (decision.subject === 'install')
+      return [{ type: 'install-settled', install: (allowed && task.inspection?.install) || false }];
+    const rules = task.turn ? undecidedDenials(run, task.turn) : [];
+    const settled: Event = { type: 'permissions-settled', rules, allowed };
+    return allowed
+      ? [settled, nextTurn(task, `You now have the permission that you lacked: ${rules.join(', ')}`)]
+      : [settled];
+  };
+}
+
+const CRITICS: Role[] = ['reviewer', 'plan_reviewer', 'ideator'];
+
+/** One answer serves every call that is waiting for the same agent. */
+function callAgain({ run, decision }: Context, agent: string | null): Event[] {
+  const failed = lastCall(run, decision.subject);
+  const alike = run.decisions.filter(
+    ({ id, kind, subject }) =>
+      kind === 'agent_unavailable' && id !== decision.id && failed && lastCall(run, subject)?.agent === failed.agent,
+  );
+  return [
+    ...alike.map(({ id }): Event => ({ type: 'decision-withdrawn', decision: id })),
+    ...[decision, ...alike].map(({ subject }): Event => ({
+      type: 'call-reset',
+      key: required(subject, 'a call'),
+      agent,
+    })),
+  ];
+}
+
+const switchAgent: Effect = (context) => {
+  const { run, decision, note: agent } = context;
+  const known = Object.keys(run.setup.settings.agents);
+  if (!known.includes(agent))
+    throw new UserError(`This run has no agent named "${agent}". Give one of these as the note: ${known.join(', ')}.`);
+  // A reviewer that is refused for its vendor has made no call yet.
+  const { role, agent: failed } = lastCall(run, decision.subject) ?? { role: 'reviewer', agent: run.roles.reviewer };
+  const sameSide = ROLES.filter((each) => CRITICS.includes(each) === CRITICS.includes(role));
+  const tasks =
+    role === 'worker' ? run.tasks.filter(({ spec }) => spec.agent === failed).map(({ spec }) => spec.id) : [];
+  const roles = sameSide.filter((each) => run.roles[each] === failed || (each === role && role === 'reviewer'));
+  return [
+    { type: 'roles-switched', roles, tasks, agent },
+    notice(`${agent} took over from ${failed}, at the person's word.`),
+    ...callAgain(context, agent),
+  ];
+};
+
+const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect> } = {
+  plan_approval: {
+    approve: approval(false),
+    autopilot: approval(true),
+    revise: ({ run, note }) => [ruling(`The plan is to change: ${note}`), ...revise(run, note)],
+    later: nothing,
+  },
+  route: {
+    accept: ({ run }) => {
+      const { goal, givenChecks, projectChecks } = run.setup;
+      const policy = policyFor('quick', { noReview: run.policy.review === 'never' });
+      return [adopt(run, contractFor(goal, givenChecks.length > 0 ? givenChecks : projectChecks), { policy })];
+    },
+    plan: () => [{ type: 'quick-declined' }],
+  },
+  question: { answer: ({ decision, note }) => [ruling(`Asked: ${decision.detail}\nAnswered: ${note}`)] },
+  spec: {
+    confirm: ({ decision }) => [{ type: 'spec-confirmed', spec: decision.detail }],
+    revise: ({ note }) => [ruling(`The spec is to change: ${note}`), { type: 'route-reopened' }],
+  },
+  disposition: {
+    incorporate: ({ findings }) =>
+      findings.flatMap(({ id, claim }): Event[] => [
+        {
+          type: 'finding-disposed',
+          finding: id,
+          by: 'person',
+          kind: 'accepted',
+          reason: 'The person wants it mended.',
+        },
+        ruling(`${id} (${oneLine(claim)}) stands, and the plan must mend it.`),
+      ]),
+    waive: reject,
+    redirect: ({ run, note }) => [ruling(`The direction changes: ${note}`), ...planAgain(run, { keepSpec: false })],
+  },
+  plan_rejected: { revise: replan },
+  guard: GUARD_ANSWERS,
+  scope: GUARD_ANSWERS,
+  side_effect: {
+    approve: (context) => [{ type: 'gate-moved', task: taskFor(context).spec.id, open: true }],
+    deny: (context) => [
+      { type: 'task-blocked', task: taskFor(context).spec.id, reason: 'Its gate was denied.', stalled: false },
+    ],
+  },
+  permission: { approve: permit(true), deny: permit(false) },
+  attestation: {
+    attest: ({ decision, input }) => [
+      { type: 'result-attested', subject: required(decision.subject, 'a subject'), by: input.by },
+    ],
+    reopen: ({ run, note }) => [
+      ruling(`Reopened at attestation: ${note}`),
+      run.contract
+        ? openFix(run, `The person read the result and reopened it: ${note}`)
+        : { type: 'revision-requested', note },
+    ],
+  },
+  baseline: {
+    fix: () => [{ type: 'baseline-settled', tolerated: [] }],
+    tolerate: ({ run }) => [{ type: 'baseline-settled', tolerated: alreadyFailing(run).map(({ check }) => check.id) }],
+  },
+  dispute: { uphold: uphold(false), reject, modify: uphold(true) },
+  finding: { fix: nothing, reject },
+  design_choice: {
+    accept: ({ decision }) => [
+      ruling(`Accepted: ${decision.subject === 'size' ? decision.question : decision.detail}`),
+    ],
+    redirect: (context) => {
+      const text = `Not accepted: ${context.decision.detail}\nInstead: ${context.note}`;
+      return [ruling(text), nextTurn(taskFor(context), text)];
+    },
+  },
+  round: { continue: nothing },
+  stall: { continue: ({ findings }) => findings.map(({ id }) => ({ type: 'finding-extended', finding: id })), reject },
+  round_limit: {
+    continue: nothing,
+    defer: (context) => reject({ ...context, note: `Deferred as a follow-up: ${context.note}` }),
+  },
+  no_change: {
+    accept: (context) => [{ type: 'turn-excused', task: taskFor(context).spec.id }],
+    retry: (context) => [
+      nextTurn(taskFor(context), 'You called this task done and changed nothing. The person does not accept that.'),
+    ],
+  },
+  agent_unavailable: { retry: (context) => callAgain(context, null), switch: switchAgent },
+  review_result: {
+    fix: () => [{ type: 'fix-requested' }],
+    close: () => [halt('The review was closed with its findings left open.')],
+  },
+};

@@ -1,0 +1,56 @@
+// Parts of a run by id. Each is expected to exist: ids reach the core only through its own events.
+import { isDraft, original } from 'immer';
+import { required } from '../base/errors';
+import type { Contract } from '../contract/contract';
+import type { Finding } from './finding';
+import type { Planning } from './plan';
+import type { Attempt, PlaceState, Run, TaskState } from './run';
+import type { Step, Work, Place, TreeId } from './steps';
+
+/** Searches a draft's plain original, since visiting a draft's items makes a proxy of each. */
+function find<T>(items: T[], matches: (item: T) => boolean, what: string): T {
+  const plain = isDraft(items) ? (original<unknown>(items) as T[]) : items;
+  return required(items[plain.findLastIndex(matches)], what);
+}
+
+export const taskOf = (run: Run, id: string): TaskState => find(run.tasks, (task) => task.spec.id === id, `task ${id}`);
+export const findingOf = (run: Run, id: string): Finding =>
+  find(run.findings, (each) => each.id === id, `finding ${id}`);
+export const attemptOf = (run: Run, stepId: string): Attempt =>
+  find(run.attempts, (each) => each.stepId === stepId, `step ${stepId}`);
+export const contractOf = (run: Run): Contract => required(run.contract, 'a contract');
+export const planningOf = (run: Run): Planning => required(run.planning, 'a run with planning');
+export const placeOf = (run: Run, place: Place): PlaceState => required(run.places[place], `the ${place} to be open`);
+export const treeOf = (run: Run, place: Place): TreeId =>
+  required(placeOf(run, place).tree, `a snapshot of the ${place}`);
+
+export function placeOfFinding(run: Run, { guard }: Finding): Place {
+  return guard && !guard.replayed ? taskOf(run, guard.task).place : run.home;
+}
+
+/** The guard's and the scope's open findings about the files in a place. */
+export function guardFindingsIn(run: Run, place: Place): Finding[] {
+  return run.findings.filter((each) => each.guard && each.state === 'open' && placeOfFinding(run, each) === place);
+}
+
+export function vendorOf(run: Run, agent: string): string {
+  return required(run.setup.settings.agents[agent], `an agent named ${agent}`).vendor;
+}
+
+export function isFinished(task: TaskState): boolean {
+  return task.status === 'done' || task.status === 'skipped';
+}
+
+/** Succeeded, planned or cancelled: nothing reopens such a run. */
+export function isFinal({ end }: Run): boolean {
+  return end !== null && end.outcome !== 'blocked' && end.outcome !== 'exhausted';
+}
+
+export function placeOfWork(work: Work): Place | undefined {
+  if (work.kind === 'agent') return work.call.place;
+  return 'place' in work ? work.place : undefined;
+}
+
+export function stepsIn(run: Run, place: Place): Step[] {
+  return run.steps.filter(({ work }) => placeOfWork(work) === place);
+}

@@ -1,0 +1,121 @@
+// Everything that is frozen when a run starts. Editing a file afterwards changes none of it.
+import type { Check, Contract, Limits } from '../contract/contract';
+import type { Profile } from './plan';
+
+export const ROLES = [
+  'worker',
+  'reviewer',
+  'self_reviewer',
+  'recovery',
+  'router',
+  'explorer',
+  'analyst',
+  'ideator',
+  'planner',
+  'plan_reviewer',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+export type Preset = 'plan' | 'quick' | 'converge' | 'contract' | 'review';
+export type Isolation = 'in-place' | 'worktree';
+export type ReviewSandbox = 'read-only' | 'workspace-write' | 'danger-full-access';
+
+interface AgentBase {
+  vendor: string;
+  /** Wider than read-only, a reviewer may run tools, and works in a scratch copy. */
+  review_sandbox: ReviewSandbox;
+}
+
+interface VendorAgent extends AgentBase {
+  path: string;
+  model: string | null;
+  /** Null is the highest for reviews, and the agent's own default for other roles. */
+  effort: string | null;
+  permissions: 'edits' | 'sandboxed' | 'full';
+  allow: string[];
+  extra_args: string[];
+}
+
+export type ClaudeAgent = VendorAgent & { type: 'claude' };
+export type CodexAgent = VendorAgent & { type: 'codex' };
+export type AcpAgent = AgentBase & { type: 'acp'; command: string[] };
+export type CommandAgent = AgentBase & { type: 'command'; command: string[] };
+export type AgentConfig = ClaudeAgent | CodexAgent | AcpAgent | CommandAgent;
+
+export const HIGHEST_EFFORT = 'xhigh';
+
+/** The configuration's layers, merged. */
+export interface Settings {
+  agents: Record<string, AgentConfig>;
+  roles: Record<Role, string>;
+  setup: string[][];
+  guard: string[];
+  rope: number;
+  /** Null where the person has not said, which leaves it to the plan. */
+  workers: number | null;
+  isolation: Isolation | null;
+  limits: Partial<Limits>;
+  timeouts: { turn_seconds: number; review_seconds: number };
+  review: { require_cross_vendor: boolean; fallback: string | null; per_task: boolean; instructions: string };
+  notify: { command: string[] };
+}
+
+/** What a preset amounts to. The engine reads these values and never the preset's name. */
+export interface Policy {
+  planning: 'none' | 'paired' | 'converge';
+  /** When code is reviewed, besides at the end. */
+  review: 'never' | 'at-end' | 'each-task' | 'each-turn';
+  selfReview: boolean;
+  /** Review what is there first, and work only if the person asks for it. */
+  offerFix: boolean;
+  attest: boolean;
+  defaultLimits: 'standard' | 'quick' | 'converge';
+}
+
+export interface Setup {
+  id: string;
+  /** The person's own words. */
+  goal: string;
+  preset: Preset;
+  policy: Policy;
+  planOnly: boolean;
+  autopilot: boolean;
+  /** The agents are the demo's scripts, and every surface says so. */
+  demo: boolean;
+  /** Null while there is a plan to make. */
+  contract: Contract | null;
+  /** The profile of a saved plan. */
+  profile: Profile | null;
+  /** From --check or a contract: these simply have to pass. */
+  givenChecks: Check[];
+  /** Configured or detected: the person is asked about those that already fail. */
+  projectChecks: Check[];
+  /** Limits from flags, which outrank the contract's and the configuration's. */
+  limits: Partial<Limits>;
+  settings: Settings;
+  /** Files from .belay/prompts/, by prompt name. */
+  prompts: Record<string, string>;
+  /** The file given to --from. */
+  source: string | null;
+  /** The source has boxes that can be ticked. */
+  isTaskList?: true;
+  /** The run that this one follows. */
+  previous: string | null;
+  site: Site;
+}
+
+/** Where the run happens. */
+export interface Site {
+  /** The top of the checkout. */
+  root: string;
+  /** Git's common folder at the start, by which a repository that has been moved or copied is known. */
+  commonDir: string;
+  /** The project folder, relative to `root` with forward slashes; empty at the top. */
+  folder: string;
+  /** Holds the run's worktrees. */
+  worktrees: string;
+  /** Paths that existed and were ignored at the start. A folder ends in a slash. */
+  ignored: string[];
+  /** For a review of existing changes, the tree that they are compared with. */
+  reviewBase: string | null;
+}

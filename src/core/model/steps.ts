@@ -1,0 +1,179 @@
+// The effects that the engine asks for, and what comes back from each.
+import type { RunnableCheck } from '../contract/contract';
+import type { Reply } from './replies';
+import type { Role } from './setup';
+
+/** A git tree id. */
+export type TreeId = string;
+
+/** A folder to work in: the person's checkout, the run's own worktree, or a parallel worker's. */
+export type Place = 'checkout' | 'worktree' | `lane-${number}`;
+
+/** For each path from the top of the repository, the tree that holds its content to go back to. */
+export type Originals = Record<string, TreeId>;
+
+/** One question to one role. Its key stays the same over retries. */
+export interface Call {
+  key: string;
+  role: Role;
+  agent: string;
+  place: Place;
+  readOnly: boolean;
+  task: string | null;
+  step: 'draft' | 'dispose' | null;
+  lens: string | null;
+  /** What an explorer or analyst is to find out. */
+  topic: string | null;
+  /** The findings that the reply must answer. */
+  findings: string[];
+  /** Names the conversation that this call continues. Null is a fresh context. */
+  thread: string | null;
+}
+
+export type Work =
+  | { kind: 'agent'; call: Call }
+  | { kind: 'wait'; key: string; until: number }
+  | { kind: 'observe'; place: Place }
+  | { kind: 'check'; place: Place; check: string; tree: TreeId; key: string }
+  /** `checks` are a draft's. Null means the contract's. */
+  | { kind: 'probe'; checks: RunnableCheck[] | null }
+  | { kind: 'inspect'; place: Place; task: string; tree: TreeId }
+  | { kind: 'replay'; place: Place; task: string | null; tree: TreeId; originals: Originals; checks: string[] }
+  | { kind: 'install'; place: Place; install: Install }
+  | { kind: 'restore'; place: Place; originals: Originals }
+  | { kind: 'sync'; place: Place; tree: TreeId }
+  | { kind: 'merge'; place: Place; task: string; base: TreeId; onto: TreeId; tree: TreeId }
+  | { kind: 'apply'; place: Place; task: string | null; from: TreeId; to: TreeId }
+  | { kind: 'checkpoint'; name: string; task: string | null; tree: TreeId }
+  | { kind: 'audit'; tree: TreeId | null };
+
+/** Work that has been started. Its id names this attempt, so that a late result can be refused. */
+export interface Step {
+  id: string;
+  work: Work;
+  startedAt: number;
+}
+
+export interface Results {
+  agent: AgentResult;
+  wait: null;
+  /** `ignoredChanged` is looked for only after a turn that left the tree as it was. */
+  observe: Sighting & { ignoredChanged?: boolean };
+  check: { outcome: CheckOutcome; after: Sighting; artifacts: string[] };
+  probe: { cannotStart: { check: string; why: string }[]; usedKeys: Record<string, string> };
+  inspect: Inspection;
+  replay: Replay;
+  install: { failure: string | null };
+  restore: null;
+  sync: { failure: string | null; artifacts: string[] };
+  merge: { tree: TreeId; conflicts: string[] };
+  apply: { conflicts: string[] };
+  checkpoint: null;
+  audit: { failures: string[] };
+}
+
+/** A piece of work together with its result, as a union that narrows by `kind`. */
+export type Finished = { [K in Work['kind']]: Extract<Work, { kind: K }> & { result: Results[K] } }[Work['kind']];
+
+export interface Observation {
+  tree: TreeId;
+  /** The paths that differ from the place's previous snapshot. */
+  changed: string[];
+}
+
+export interface Sighting extends Observation {
+  branch: string | null;
+  /** The previous snapshot with only the files that the person saved since, where they saved any. */
+  personal: TreeId | null;
+  /** For each tree that a file which the person edited is compared with: that tree, with their edits carried over. */
+  rebased?: Record<TreeId, Results['merge']>;
+}
+
+export interface CheckOutcome {
+  result: 'pass' | 'fail' | 'unknown';
+  exitCode: number | null;
+  /** One line for people: "2 of 14 tests failed", "p95 is 140, above 120", "timed out after 30m". */
+  summary: string;
+  metric: number | null;
+  /** Null when no known runner's output was recognised. `failing` may name fewer than `failed`. */
+  tests: { total: number | null; failed: number; failing: string[] } | null;
+  /**
+   * The failing tests' names or the first error, without times, addresses or temporary paths, and then
+   * ` #` and a digest of whatever else went wrong. Empty on a pass.
+   */
+  errorClass: string;
+  /** The useful end of the output, with credentials masked. Empty on a pass. */
+  excerpt: string;
+  durationMs: number;
+}
+
+export interface Violation {
+  source: 'guard' | 'scope';
+  /** A stable name for the kind of shortcut, such as `test-deleted` or `outside-scope`. */
+  rule: string;
+  file: string;
+  line: number | null;
+  quote: string | null;
+  claim: string;
+}
+
+export interface Install {
+  command: string[];
+  /** From the top of the repository. */
+  cwd: string;
+  manifests: string[];
+  /** Changes when, and only when, the declared dependencies do. */
+  fingerprint: string;
+}
+
+export interface Inspection {
+  violations: Violation[];
+  /** Guarded files that differ in a way that only a replay of the old checks can judge. */
+  toReplay: string[];
+  install: Install | null;
+}
+
+export type Replay =
+  | { verdict: 'holds' }
+  | { verdict: 'changed-to-fit'; violations: Violation[] }
+  | { verdict: 'unknown'; reason: string };
+
+/** A figure that the agent did not report is null, never zero. */
+export interface Spend {
+  activeMs: number;
+  tokens: number | null;
+  costUsd: number | null;
+}
+
+/** An agent's conversation, with the running totals that it reports when it is resumed. */
+export interface Thread {
+  id: string;
+  tokens: number | null;
+  costUsd: number | null;
+}
+
+export interface AgentFault {
+  kind: 'invalid' | 'crash' | 'timeout' | 'rate_limit' | 'auth' | 'missing' | 'lost_thread' | 'budget';
+  /** The cause and, where there is one, the command that mends it. */
+  message: string;
+  retryAt: number | null;
+}
+
+/** Where a finding's quote really is in the reviewed tree. */
+export interface Location {
+  file: string | null;
+  line: number | null;
+  confirmed: boolean;
+}
+
+export interface AgentAnswer {
+  reply: Reply;
+  /** One for each of a code reviewer's findings. */
+  locations: Location[];
+  /** Permission rules that the agent was refused, in the form that would allow them. */
+  denials: string[];
+  thread: Thread | null;
+  effort: string | null;
+}
+
+export type AgentResult = { spend: Spend } & ({ answer: AgentAnswer } | { fault: AgentFault });

@@ -1,0 +1,100 @@
+// From a frozen draft to a contract.
+import { required } from '../../base/errors';
+import { oneLine, plural } from '../../base/text';
+import type { Limits } from '../../contract/contract';
+import type { Event } from '../../events/evolve';
+import { planningOf } from '../../model/lookup';
+import type { Draft, Planning, Profile } from '../../model/plan';
+import type { Run } from '../../model/run';
+import { reviewFindings } from '../../proof/review';
+import { adopt } from '../common/adopt';
+import { abandon, ask, notice } from '../common/moves';
+import { attest } from '../review/attestation';
+import { resolvedByEngine } from '../review/ledger';
+import { whyNeedsEyes } from './eyes';
+
+const LOWEST_UNATTENDED_ROPE = 4;
+
+function latestDraft(run: Run): Draft {
+  return required(planningOf(run).drafts.at(-1), 'a draft');
+}
+
+export function seekApproval(run: Run, planning: Planning): Event[] {
+  const draft = latestDraft(run);
+  // A call that is no longer needed may still be waiting for its quota.
+  if (run.steps.length > 0) return abandon(run, run.steps);
+  if (run.setup.planOnly) {
+    return (
+      attest(run, draft.hash) ?? [
+        ...closeBlockers(run),
+        { type: 'run-ended', outcome: 'planned', reason: 'The plan is ready to read, edit and run.' },
+      ]
+    );
+  }
+  const tasks = plural(draft.contract.tasks.length, 'task');
+  if (mayApproveItself(run, planning, draft)) {
+    const why = run.setup.autopilot ? 'the run is end to end' : `the rope is ${run.rope}`;
+    return [
+      notice(`The plan (${tasks}) passed review and ${why}, so work begins without asking.`),
+      ...approve(run, { by: 'Belay' }),
+    ];
+  }
+  const detail = [
+    ...whyNeedsEyes(run, draft),
+    ...run.findings.flatMap(({ id, claim, rejection }) =>
+      rejection ? [`Waived: ${id} ${oneLine(claim)} (${oneLine(rejection.reason)})`] : [],
+    ),
+    ...(planning.review?.followUps ?? []).map(({ claim }) => `Follow-up: ${oneLine(claim)}`),
+  ].join('\n');
+  return [
+    ask('plan_approval', `The plan is ready, with ${tasks}: ${oneLine(draft.summary)}`, {
+      detail,
+      subject: draft.hash,
+    }),
+  ];
+}
+
+function mayApproveItself(run: Run, { cycle, frame, review }: Planning, draft: Draft): boolean {
+  const wasSeen = run.answered.some(({ kind }) => kind === 'plan_approval');
+  if (wasSeen || cycle > 1 || frame?.showPlan || whyNeedsEyes(run, draft).length > 0) return false;
+  if (run.policy.planning === 'converge' && run.rope >= LOWEST_UNATTENDED_ROPE) return true;
+  const hadNoBlocker = run.findings.length === 0 && review?.verdict !== 'skipped';
+  return run.setup.autopilot && draft.version === 1 && hadNoBlocker;
+}
+
+interface Approval {
+  by: string;
+  endToEnd?: boolean;
+  profile?: Partial<Profile>;
+  chosen?: Partial<Limits>;
+}
+
+export function approve(run: Run, { by, endToEnd = false, profile, chosen = run.chosenLimits }: Approval): Event[] {
+  const draft = latestDraft(run);
+  const terms = { profile: { ...draft.profile, ...profile }, endToEnd: endToEnd || run.setup.autopilot, chosen };
+  return [...closeBlockers(run), { type: 'plan-approved', hash: draft.hash, by }, adopt(run, draft.contract, terms)];
+}
+
+/** A revision is never reviewed again: its finding-to-fix map is what the person reads instead. */
+function closeBlockers(run: Run): Event[] {
+  const { version, fixes } = latestDraft(run);
+  return reviewFindings(run, 'plan').map(({ id }) =>
+    resolvedByEngine(id, `Mended in v${version}: ${fixes.find((fix) => fix.id === id)?.change ?? ''}`),
+  );
+}
+
+/** Findings about a plan that is given up go with it. */
+export function planAgain(run: Run, { keepSpec = true } = {}): Event[] {
+  return [
+    ...reviewFindings(run, 'plan').map(({ id }) =>
+      resolvedByEngine(id, 'Planning began again, and the new plan gets a review of its own.'),
+    ),
+    { type: 'thread-dropped', thread: 'plan' },
+    { type: 'planning-restarted', keepSpec },
+  ];
+}
+
+export function revise(run: Run, note: string): Event[] {
+  const hasHadRevision = run.policy.planning === 'paired' && planningOf(run).drafts.length > 1;
+  return hasHadRevision ? planAgain(run) : [{ type: 'revision-requested', note }];
+}

@@ -1,0 +1,130 @@
+// Whether Belay could run here, and what would mend it. It calls no model and runs no check.
+import path from 'node:path';
+import { type Examination, examineAgent } from '../../agents/examine';
+import { UserError } from '../../core/base/errors';
+import { maskSecrets } from '../../core/base/secrets';
+import { commandLine } from '../../core/base/text';
+import { isRunnable } from '../../core/contract/contract';
+import { type Config, type ConfigLayer, loadConfig } from '../../formats/config';
+import type { Host } from '../../system/host';
+import { findProgram } from '../../system/programs';
+import { whyCannotStart } from '../../workspace/checks/startable';
+import { gitLine } from '../../workspace/git/git';
+import { findRepository, NotARepository } from '../../workspace/git/repository';
+import { projectChecksOf } from '../preflight/checks';
+import { readPromptOverrides } from '../preflight/prompts';
+import { chooseRoles, type Where } from '../preflight/roles';
+import { startSupervisor } from '../supervisor/client';
+
+export interface SetupItem {
+  name: string;
+  level: 'ok' | 'warn' | 'fail';
+  detail: string;
+  remedy: string | null;
+}
+
+interface DoctorOptions {
+  configFile?: string;
+  overrides?: ConfigLayer;
+}
+
+export async function checkSetup(
+  start: string,
+  host: Host,
+  options: DoctorOptions = {},
+): Promise<{ ok: boolean; items: SetupItem[] }> {
+  const { where, items } = await examineGit(start, host);
+  items.push(...(await examineConfigured(where, options)));
+  return {
+    ok: items.every(({ level }) => level !== 'fail'),
+    items: items.map((item) => ({ ...item, detail: maskSecrets(item.detail, host.env) })),
+  };
+}
+
+function item(level: SetupItem['level'], name: string, detail: string, remedy: string | null = null): SetupItem {
+  return { name, level, detail, remedy };
+}
+
+/** Belay's messages give the cause first, and then the remedy. */
+function fromMessage(level: SetupItem['level'], name: string, message: string): SetupItem {
+  const [, cause = message, remedy = null] = /^(.+?\.) ([A-Z].*)$/.exec(message) ?? [];
+  return item(level, name, cause, remedy);
+}
+
+function refusal(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  throw error;
+}
+
+async function examineGit(start: string, host: Host): Promise<{ where: Where; items: SetupItem[] }> {
+  const outside = { root: start, folder: '', host };
+  if ((await findProgram('git', start, host.env)) === null)
+    return { where: outside, items: [item('fail', 'git', 'Not found.', 'Install git, and put it on the PATH.')] };
+  const version = await gitLine({ path: start, env: host.env }, ['--version']);
+  const git = item('ok', 'git', version.replace('git version ', ''));
+  const found = await findRepository(start, host.env).catch(refusal);
+  if (found instanceof UserError) {
+    const level = found instanceof NotARepository ? 'warn' : 'fail';
+    return { where: outside, items: [git, fromMessage(level, 'repository', found.message)] };
+  }
+  return { where: { ...found, host }, items: [git, item('ok', 'repository', path.join(found.root, found.folder))] };
+}
+
+async function examineConfigured(where: Where, { configFile, overrides }: DoctorOptions): Promise<SetupItem[]> {
+  const { root, folder, host } = where;
+  const read = await Promise.all([
+    loadConfig({ root, folder, env: host.env, configFile }, overrides),
+    readPromptOverrides(where),
+  ]).catch(refusal);
+  if (read instanceof UserError) return [item('fail', 'configuration', read.message, 'Correct it, and check again.')];
+  const [config, prompts] = read;
+  const replaced = Object.keys(prompts).join(', ');
+  const [agents, checks] = await Promise.all([examineAgents(config, where), examineChecks(config, where)]);
+  return [item('ok', 'configuration', replaced ? `Valid. Own prompts: ${replaced}` : 'Valid'), ...agents, ...checks];
+}
+
+async function examineAgents(config: Config, where: Where): Promise<SetupItem[]> {
+  const roles = await chooseRoles(config, where).catch(refusal);
+  if (roles instanceof UserError) return [fromMessage('fail', 'agents', roles.message)];
+  const inUse = new Set<string | null>([...Object.values(roles), config.review.fallback]);
+  const supervisor = startSupervisor(where.host, {});
+  try {
+    const cwd = path.join(where.root, where.folder);
+    const examined = Object.entries(config.agents).map(async ([name, agent]) => {
+      const found = await examineAgent(agent, cwd, where.host.env, supervisor.launch);
+      return found.path === null && !inUse.has(name) ? [] : [agentItem(name, found, inUse.has(name))];
+    });
+    return [...(await Promise.all(examined)).flat(), rolesItem(config, roles.worker, roles.reviewer)];
+  } finally {
+    await supervisor.close();
+  }
+}
+
+function agentItem(name: string, { path, version, login, billing, problem }: Examination, inUse: boolean): SetupItem {
+  const level = inUse ? 'fail' : 'warn';
+  if (path === null) return fromMessage(level, `agent ${name}`, problem ?? 'Not found.');
+  const facts = [version ? `${version} at ${path}` : path, login, billing && `billing: ${billing}`];
+  return item(problem === null ? 'ok' : level, `agent ${name}`, facts.filter(Boolean).join('\n'), problem);
+}
+
+function rolesItem({ agents, review }: Config, worker: string, reviewer: string): SetupItem {
+  const detail = `${worker} works and ${reviewer} reviews`;
+  if (agents[worker]?.vendor !== agents[reviewer]?.vendor) return item('ok', 'roles', detail);
+  const remedy = 'For an independent review, install an agent of another vendor or name one in roles.reviewer.';
+  return item(review.require_cross_vendor ? 'fail' : 'warn', 'roles', `${detail}, so reviews are same-vendor`, remedy);
+}
+
+async function examineChecks(config: Config, where: Where): Promise<SetupItem[]> {
+  const checks = (await projectChecksOf(where, config.checks)).filter(isRunnable);
+  if (checks.length === 0) {
+    const remedy = 'Add "checks" to .belay.yaml, or give --check to a run.';
+    return [item('warn', 'checks', 'None is configured or detected, so a run would rest on review alone.', remedy)];
+  }
+  const origin = config.checks.length > 0 ? 'configured' : 'detected';
+  return Promise.all(
+    checks.map(async (check) => {
+      const why = await whyCannotStart(check, path.join(where.root, where.folder), where.host.env);
+      return item(why === null ? 'ok' : 'fail', `check ${check.id}`, `${commandLine(check.command)} (${origin})`, why);
+    }),
+  );
+}

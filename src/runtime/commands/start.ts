@@ -1,0 +1,69 @@
+// Preflight: from what the person asked for to everything that a run freezes. It creates no state.
+import { randomBytes } from 'node:crypto';
+import { UserError } from '../../core/base/errors';
+import { isRunnable } from '../../core/contract/contract';
+import { policyFor } from '../../core/model/policy';
+import type { Setup } from '../../core/model/setup';
+import { loadConfig } from '../../formats/config';
+import { requireStartable } from '../preflight/checks';
+import { readPromptOverrides } from '../preflight/prompts';
+import { presetOf, type RunRequest } from '../preflight/request';
+import { chooseRoles, requireAgents } from '../preflight/roles';
+import { requireChanges, surveySite } from '../preflight/site';
+import { defineWork } from '../preflight/work';
+import type { Project } from '../store/project';
+import { resolveRunId } from '../store/runs';
+
+export type { RunRequest } from '../preflight/request';
+export { NoAgent } from '../preflight/roles';
+export { NoTasks } from '../preflight/work';
+
+export async function prepareRun(project: Project, request: RunRequest): Promise<Setup> {
+  const { root, folder, host } = project;
+  const preset = presetOf(request);
+  const config = await loadConfig({ root, folder, env: host.env, configFile: request.configFile }, request.overrides);
+  const { checks: configuredChecks, ...settings } = config;
+  const work = await defineWork(project, request, preset, configuredChecks, Object.keys(config.agents));
+  const id = newRunId(new Date());
+
+  const [roles, site, prompts, previous] = await Promise.all([
+    chooseRoles(config, project),
+    surveySite(project, id, preset === 'review' ? { base: request.base ?? null } : null),
+    readPromptOverrides(project),
+    request.previous === undefined ? null : resolveRunId(project, request.previous),
+  ]);
+  const setup: Setup = {
+    ...work,
+    id,
+    preset,
+    policy: policyFor(preset, { noReview: request.noReview ?? false, perTask: config.review.per_task }),
+    planOnly: request.planOnly ?? false,
+    autopilot: request.autopilot ?? false,
+    demo: request.demo ?? false,
+    limits: request.limits ?? {},
+    settings: { ...settings, roles },
+    prompts,
+    previous,
+    site,
+  };
+
+  requireEvidence(setup);
+  await requireAgents(setup, project);
+  await requireStartable(setup, project);
+  if (site.reviewBase !== null) await requireChanges(project, site, request.base);
+  return setup;
+}
+
+/** Such as 20261225-101500-123-ab1c, so that ids sort by time without a journal being read. */
+function newRunId(now: Date): string {
+  const time = now.toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+  return `${time}-${randomBytes(2).toString('hex')}`;
+}
+
+function requireEvidence({ policy, planOnly, givenChecks, projectChecks }: Setup): void {
+  if (policy.review !== 'never' || planOnly || [...givenChecks, ...projectChecks].some(isRunnable)) return;
+  throw new UserError(
+    'With no check to run and no review, nothing could show that the work is done. ' +
+      "Give a check, such as --check 'npm test', or leave out --no-review.",
+  );
+}

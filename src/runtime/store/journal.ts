@@ -1,0 +1,126 @@
+// The journal on disk: one line for each decision, each sealed with a hash that the next line repeats.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs/promises';
+import * as z from 'zod';
+import { isKnownEvent, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
+
+export const FORMAT_VERSION = 1;
+
+const NEWLINE = 0x0a;
+const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
+
+const lineSchema = z.object({
+  v: z.int(),
+  seq: z.int(),
+  prev: z.string().nullable(),
+  events: z.array(z.looseObject({ type: z.string(), at: z.number() })),
+});
+
+export type Entry = RunStarted | RecordedEvent;
+
+/** The end of the sound part of a journal. */
+export interface Cursor {
+  offsetBytes: number;
+  seq: number;
+  hash: string | null;
+}
+
+export const BEGINNING: Cursor = { offsetBytes: 0, seq: 0, hash: null };
+
+export interface Stretch {
+  entries: Entry[];
+  cursor: Cursor;
+  /** Why reading stopped early. A torn last line is no damage: its effect had not been started. */
+  damage: string | null;
+}
+
+const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** Reads what has been appended since `from`. */
+export async function readJournal(file: string, from: Cursor = BEGINNING): Promise<Stretch> {
+  const handle = await fs.open(file);
+  try {
+    const { size } = await handle.stat();
+    const bytes = Buffer.allocUnsafe(Math.max(0, size - from.offsetBytes));
+    const { bytesRead } = await handle.read({ buffer: bytes, position: from.offsetBytes });
+    return parseJournal(bytes.subarray(0, bytesRead), from);
+  } finally {
+    await handle.close();
+  }
+}
+
+function parseJournal(bytes: Buffer, from: Cursor): Stretch {
+  const entries: Entry[] = [];
+  let cursor = from;
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    const text = bytes.toString('utf8', start, end).trim();
+    if (text === '') continue;
+    const json = parseJson(text);
+    if (json === undefined && bytes.toString('utf8', end).trim() === '') break;
+
+    const line = lineSchema.safeParse(json).data;
+    const damage = damageIn(text, json, line, cursor);
+    // The first line says what the run was, which is worth showing even when it cannot be trusted.
+    if (line && (damage === null || cursor.seq === 0))
+      entries.push(...(line.events as Entry[]).slice(0, damage === null ? undefined : 1));
+    if (damage !== null) return { entries, cursor, damage: `Line ${cursor.seq + 1} of the journal ${damage}` };
+    cursor = { offsetBytes: from.offsetBytes + end, seq: cursor.seq + 1, hash: SEAL.exec(text)?.[1] ?? null };
+  }
+  return { entries, cursor, damage: null };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function damageIn(
+  text: string,
+  json: unknown,
+  line: z.infer<typeof lineSchema> | undefined,
+  before: Cursor,
+): string | null {
+  const newer = 'was written by a newer Belay, so the run is read-only. Update Belay to go on with it.';
+  const damaged = (how: string): string =>
+    `is damaged (${how}), so the run is read-only from there. Restore the file, or start a new run.`;
+  if ((z.object({ v: z.number() }).safeParse(json).data?.v ?? 0) > FORMAT_VERSION) return newer;
+  if (!line) return damaged('it cannot be read');
+  if (SEAL.exec(text)?.[1] !== sha256(text.replace(SEAL, '}'))) return damaged('its hash does not match');
+  if (line.seq !== before.seq + 1 || line.prev !== before.hash) return damaged('it does not follow the line before');
+  return line.events.every(({ type }, i) => isKnownEvent(type) || (type === 'run-started' && line.seq === 1 && i === 0))
+    ? null
+    : newer;
+}
+
+export interface JournalWriter {
+  /** Resolves once the line is on the disk. Appends must not overlap. */
+  append(entries: readonly Entry[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Only the holder of the run's lock may call this. It cuts off a torn line beyond `from`. */
+export async function openJournal(file: string, from: Cursor): Promise<JournalWriter> {
+  const handle = await fs.open(file, 'a+', 0o600);
+  let { seq, hash } = from;
+  let separator = '';
+  if (from.offsetBytes > 0) {
+    const { buffer } = await handle.read(Buffer.alloc(1), 0, 1, from.offsetBytes - 1);
+    if (buffer[0] !== NEWLINE) separator = '\n';
+  }
+  if ((await handle.stat()).size > from.offsetBytes) await fs.truncate(file, from.offsetBytes);
+
+  return {
+    async append(events) {
+      const body = JSON.stringify({ v: FORMAT_VERSION, seq: seq + 1, prev: hash, events });
+      const seal = sha256(body);
+      await handle.appendFile(`${separator}${body.slice(0, -1)},"hash":"${seal}"}\n`);
+      await handle.datasync();
+      [seq, hash, separator] = [seq + 1, seal, ''];
+    },
+    close: () => handle.close(),
+  };
+}

@@ -1,0 +1,61 @@
+// Pushes a branch and opens a draft pull request through the GitHub CLI.
+import { execFile } from 'node:child_process';
+import { UserError } from '../../core/base/errors';
+import { type Dir, git, gitLine, orNull, resolveRevision, withoutGitLocation } from '../git/git';
+import { currentBranch } from '../git/repository';
+import { explained } from './commit';
+
+interface Upstream {
+  remote: string;
+  /** The remote branch to merge into. Null leaves it to `gh`. */
+  branch: string | null;
+  /** The newest of HEAD's commits that is on that branch, so that none of the person's unpushed ones is published. */
+  commit: string | null;
+}
+
+/** Goes by the last fetch: the remote's branch of the same name as the current one, or else its default branch. */
+export async function findUpstream(dir: Dir): Promise<Upstream> {
+  const current = await currentBranch(dir);
+  const remote = await remoteFor(dir, current);
+  const prefix = `refs/remotes/${remote}/`;
+  const remoteHead = await orNull(gitLine(dir, ['symbolic-ref', '--quiet', `${prefix}HEAD`]));
+  for (const branch of [current, remoteHead?.slice(prefix.length)]) {
+    const commit = branch ? await orNull(gitLine(dir, ['merge-base', 'HEAD', prefix + branch])) : null;
+    if (branch && commit !== null) return { remote, branch, commit };
+  }
+  return { remote, branch: null, commit: await resolveRevision(dir, 'HEAD') };
+}
+
+async function remoteFor(dir: Dir, branch: string | null): Promise<string> {
+  const remotes = (await git(dir, ['remote'])).split('\n').filter(Boolean);
+  const tracked = branch === null ? null : await orNull(gitLine(dir, ['config', `branch.${branch}.remote`]));
+  const remote = [tracked, 'origin', ...remotes].find((name) => name !== null && remotes.includes(name));
+  if (remote) return remote;
+  throw new UserError('This repository has no remote to push to. Add one with "git remote add", or ship to a branch.');
+}
+
+export async function pushBranch(dir: Dir, remote: string, branch: string, skipHooks: boolean): Promise<void> {
+  const push = ['push', '--quiet', '--set-upstream', ...(skipHooks ? ['--no-verify'] : []), '--', remote];
+  await explained(
+    git(dir, [...push, `refs/heads/${branch}:refs/heads/${branch}`], { asPerson: true }),
+    `git could not push ${branch} to ${remote}. Mend that, then ship again.`,
+  );
+}
+
+/** `gh` is the program's path. Returns the pull request's address. */
+export function openDraft(
+  dir: Dir,
+  gh: string,
+  draft: { head: string; base: string | null; title: string; bodyFile: string },
+): Promise<string> {
+  const base = draft.base === null ? [] : ['--base', draft.base];
+  const args = ['pr', 'create', '--draft', '--head', draft.head, ...base];
+  const options = { cwd: dir.path, env: { ...withoutGitLocation(dir.env), GH_PROMPT_DISABLED: '1' } };
+  return new Promise((resolve, reject) => {
+    execFile(gh, [...args, '--title', draft.title, '--body-file', draft.bodyFile], options, (error, stdout, stderr) => {
+      const problem = `${draft.head} is pushed, but gh could not open the pull request. Mend that, then ship again.`;
+      if (error) reject(new UserError(`${problem}\n${stderr.trim() || error.message}`));
+      else resolve(/https?:\/\/\S+/.exec(stdout)?.[0] ?? draft.head);
+    }).stdin?.end();
+  });
+}
