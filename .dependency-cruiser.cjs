@@ -16,7 +16,20 @@ const ROOMS = {
     ...['base', 'contract', 'model', 'events', 'proof'],
     ...['rules/common', 'rules/review', 'rules/planning', 'rules/execution', 'rules', 'inputs', 'views'],
   ],
-  workspace: ['git', 'snapshots', 'toolchain', 'runners', 'checks', 'copies', 'delivery', 'guard', 'replay'],
+  workspace: [
+    'git',
+    'snapshots',
+    'toolchain',
+    'runners',
+    'checks',
+    'copies',
+    'delivery',
+    'source',
+    'signs',
+    'guard',
+    'replay',
+    'contrast',
+  ],
   runtime: ['store', 'supervisor', 'effects', 'driver', 'preflight', 'shipping', 'commands'],
 };
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { AgentConfig } from '../core/model/setup';
+import type { AgentConfig } from '../core/model/agents';
 import type { AgentAnswer, AgentFault, Call, Thread } from '../core/model/steps';
 import type { Environment, Launch } from '../system/process';
 

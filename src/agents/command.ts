@@ -1,7 +1,7 @@
 // Any program as an agent: one JSON request on stdin, and the answer on the last line of stdout.
 import * as z from 'zod';
 import { oneLine } from '../core/base/text';
-import type { CommandAgent } from '../core/model/setup';
+import type { CommandAgent } from '../core/model/agents';
 import { type AgentRequest, type Failure, failure, type RawAnswer } from './agent';
 import { converse, endedWithoutReply, type Ending, howItEnded, startAgent } from './agent-process';
 import { parseJson } from './lines';

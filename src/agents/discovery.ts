@@ -1,7 +1,7 @@
 // Finds an agent's program, also in an editor that was started from the desktop with a short PATH.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import type { AgentConfig } from '../core/model/setup';
+import type { AgentConfig } from '../core/model/agents';
 import type { Environment } from '../system/process';
 import { findProgram } from '../system/programs';
 

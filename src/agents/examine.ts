@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { maskSecrets } from '../core/base/secrets';
 import { oneLine } from '../core/base/text';
-import type { AcpAgent, AgentConfig, ClaudeAgent, CodexAgent } from '../core/model/setup';
+import type { AcpAgent, AgentConfig, ClaudeAgent, CodexAgent } from '../core/model/agents';
 import type { Environment, Launch } from '../system/process';
 import { ask, type Ending, howItEnded, startAgent, type Surroundings } from './agent-process';
 import { whySandboxFails } from './codex/sandbox';

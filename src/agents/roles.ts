@@ -1,5 +1,6 @@
 // What a call's role means for the way that its agent is started.
-import { HIGHEST_EFFORT, type ReviewSandbox, type Role } from '../core/model/setup';
+import { HIGHEST_EFFORT, type ReviewSandbox } from '../core/model/agents';
+import type { Role } from '../core/model/setup';
 import type { AgentRequest } from './agent';
 
 export function givesVerdict(role: Role): boolean {

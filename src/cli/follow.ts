@@ -7,6 +7,7 @@ import type { DriveOptions, Driver } from '../runtime/driver/driver';
 import { send } from '../runtime/driver/requests';
 import type { Project } from '../runtime/store/project';
 import type { Session } from './session';
+import { explain } from './text/remedies';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -73,7 +74,7 @@ function controlsOf({ output }: Session, project: Project, started: Promise<Driv
       await send(project, (await started).id, asked);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      output.log([error.message]);
+      output.log([explain(error)]);
     }
   };
   // One Ctrl-C arrives twice when a launcher such as npx passes it on.

@@ -9,6 +9,7 @@ import { EXIT } from './exit-codes';
 import { openOutput } from './output';
 import { parseCommandLine, wantsJson } from './program';
 import { openSession } from './session';
+import { explain } from './text/remedies';
 
 // On a large machine V8 lets the heap grow fourfold between collections, which a flood of output would use up.
 setFlagsFromString('--heap-growing-percent=30');
@@ -24,7 +25,7 @@ async function carryOut(): Promise<number> {
 
 function failure(error: unknown): number {
   if (error instanceof UserError) {
-    output.error(error.message);
+    output.error(explain(error));
     return EXIT.refused;
   }
   output.error(

@@ -11,7 +11,12 @@ import type { ConfigLayer } from './config/schema';
 import { isMissing, plainText, readTextFile } from './text-file';
 
 export type { ConfigLayer };
-export type Config = Omit<Settings, 'roles'> & { roles: Partial<Record<Role, string>>; checks: Check[] };
+export type Config = Omit<Settings, 'roles' | 'prepare'> & {
+  roles: Partial<Record<Role, string>>;
+  checks: Check[];
+  /** Null leaves it to detection. */
+  prepare: string[][] | null;
+};
 
 type Merged = ConfigLayer & { agents: Agents };
 
@@ -106,6 +111,7 @@ function merge(below: Merged, layer: ConfigLayer): Merged {
     limits: { ...below.limits, ...layer.limits },
     timeouts: { ...below.timeouts, ...layer.timeouts },
     review: { ...below.review, ...layer.review },
+    proof: { ...below.proof, ...layer.proof },
     notify: { ...below.notify, ...layer.notify },
   };
 }
@@ -119,6 +125,7 @@ function complete(merged: Merged, home: string | undefined): Config {
     roles: merged.roles ?? {},
     checks: merged.checks?.map(completeCheck) ?? [],
     setup: merged.setup ?? [],
+    prepare: merged.prepare ?? null,
     guard: merged.guard?.map(withSlashes) ?? [],
     rope: merged.rope ?? 3,
     workers: merged.workers ?? null,
@@ -126,6 +133,7 @@ function complete(merged: Merged, home: string | undefined): Config {
     limits: merged.limits ?? {},
     timeouts: { turn_seconds: 3600, review_seconds: 1200, ...merged.timeouts },
     review: { require_cross_vendor: false, fallback: null, per_task: false, instructions: '', ...merged.review },
+    proof: { require_failing_test: false, ...merged.proof },
     notify: { command: [], ...merged.notify },
   };
 }

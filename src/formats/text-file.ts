@@ -24,7 +24,7 @@ export function overLimit(maxBytes: number): string {
 
 export async function readAsSaved(file: string, maxBytes = MAX_FILE_BYTES): Promise<Decoded> {
   const refuse = (error: unknown): never => {
-    throw new UserError(`${file} ${whyUnreadable(error)}`, { cause: error });
+    throw new UserError(`${file} ${whyUnreadable(error)}`, null, { cause: error });
   };
   // Opening a pipe would wait for a writer, so look first.
   const unfit = whyUnfit(await fs.stat(file).catch(refuse), maxBytes);

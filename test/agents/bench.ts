@@ -1,5 +1,5 @@
 // A scratch repository and the real agents, fresh for each test.
-import type { AgentConfig } from '../../src/core/model/setup';
+import type { AgentConfig } from '../../src/core/model/agents';
 import { call, type Called, type CallOptions } from '../support/agent-call';
 import type { Move, Script } from '../support/model-server';
 import { type ScratchRepo, scratchRepo } from '../support/scratch';

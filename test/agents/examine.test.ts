@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import pinned from './package.json';
 import { type Examination, examineAgent } from '../../src/agents/examine';
-import type { AgentConfig } from '../../src/core/model/setup';
+import type { AgentConfig } from '../../src/core/model/agents';
 import type { Environment } from '../../src/system/process';
 import { programAgent, vendorAgent, withSupervisor } from '../support/agent-call';
 import { put } from '../support/scratch';

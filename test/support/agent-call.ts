@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import type { AgentRequest, Usage } from '../../src/agents/agent';
 import { callAgent } from '../../src/agents/call-agent';
-import type { AgentConfig, ClaudeAgent, CodexAgent, Role } from '../../src/core/model/setup';
+import type { AgentConfig, ClaudeAgent, CodexAgent } from '../../src/core/model/agents';
+import type { Role } from '../../src/core/model/setup';
 import type { AgentAnswer, AgentFault } from '../../src/core/model/steps';
 import { startSupervisor, type Supervisor } from '../../src/runtime/supervisor/client';
 import type { Environment } from '../../src/system/process';

@@ -1,7 +1,7 @@
 // Any agent that speaks the Agent Client Protocol, such as OpenCode or Gemini CLI.
 import * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../core/base/errors';
-import type { AcpAgent } from '../../core/model/setup';
+import type { AcpAgent } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, type Failure, failure, type RawAnswer } from '../agent';
 import { endedWithoutReply, startAgent } from '../agent-process';

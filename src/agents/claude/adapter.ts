@@ -1,5 +1,5 @@
 // Claude Code, in print mode.
-import type { ClaudeAgent } from '../../core/model/setup';
+import type { ClaudeAgent } from '../../core/model/agents';
 import { outputLines, ranLine, toolLine } from '../activity';
 import { type AgentRequest, failure, type RawAnswer } from '../agent';
 import { converse, endedWithoutReply, startAgent } from '../agent-process';

@@ -1,5 +1,5 @@
 // The command line for one call to Claude Code. A resumed thread remembers none of it, so every call repeats it all.
-import type { ClaudeAgent } from '../../core/model/setup';
+import type { ClaudeAgent } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { replyJsonSchema } from '../reply-schema';

@@ -1,5 +1,5 @@
 // Codex, through `codex exec`.
-import type { CodexAgent } from '../../core/model/setup';
+import type { CodexAgent } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, type Failure, failure, type RawAnswer } from '../agent';
 import { converse, endedWithoutReply, startAgent } from '../agent-process';

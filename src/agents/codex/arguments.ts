@@ -1,5 +1,5 @@
 // The command line for one call to Codex. A resumed thread remembers none of it, so every call repeats it all.
-import type { CodexAgent, ReviewSandbox } from '../../core/model/setup';
+import type { CodexAgent, ReviewSandbox } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { strictReplyJsonSchema } from '../reply-schema';

@@ -1,6 +1,32 @@
-/** Something that the person can put right. The message says what happened and what to do next. */
+/** A way forward that a terminal and an editor name differently. Each front end has a table that words these. */
+export type Remedy =
+  | 'give-note'
+  | 'give-check'
+  | 'give-check-or-review'
+  | 'replace-check'
+  | 'split-check'
+  | 'give-base'
+  | 'other-base'
+  | 'plan-from-file'
+  | 'start-linked-run'
+  | 'start-run'
+  | 'list-runs'
+  | 'use-worktree'
+  | 'try-demo'
+  | 'skip-hooks'
+  | 'apply-first';
+
+/** Something that the person can put right. The message says what happened and, unless `remedy` does, what to do. */
 export class UserError extends Error {
   override readonly name = 'UserError';
+
+  constructor(
+    message: string,
+    readonly remedy: Remedy | null = null,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
 }
 
 /** One fault in a file or a draft, with its remedy in the message. */

@@ -20,6 +20,8 @@ export interface Criterion {
   text: string;
   check_ids: string[];
   human: boolean;
+  /** The reviewer rules on it. */
+  review?: true;
 }
 
 /** Globs, relative to the project folder. An empty `allowed` is the whole repository. */

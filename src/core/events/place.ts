@@ -1,8 +1,9 @@
 // Events about the folders that a run works in, and about the evidence gathered there.
 import type { Check } from '../contract/contract';
 import { guardFindingsIn, placeOf, taskOf } from '../model/lookup';
+import type { Install } from '../model/readings';
 import type { Evidence, PlaceState, Run, TaskState } from '../model/run';
-import type { Install, Originals, Place, Results, Sighting, TreeId } from '../model/steps';
+import type { Originals, Place, Results, Sighting, TreeId } from '../model/steps';
 
 /** Who made a change: the person, a task's worker, or a check or install, perhaps on a task's behalf. */
 export type Author = { by: 'person' } | { by: 'worker'; task: string } | { by: 'tool'; task: string | null };

@@ -2,8 +2,9 @@
 import { required } from '../base/errors';
 import type { Task } from '../contract/contract';
 import { placeOf, taskOf } from '../model/lookup';
+import type { Inspection } from '../model/readings';
 import type { Run, TaskState, Turn } from '../model/run';
-import type { Inspection, Originals, Place, TreeId } from '../model/steps';
+import type { Originals, Place, TreeId } from '../model/steps';
 import { newPlace, without } from './place';
 
 const RECENT_TURNS = 5;

@@ -51,8 +51,7 @@ export function answer(run: Run, input: AnswerInput): Event[] {
       `"${input.option}" is not an option for ${decision.id}. Choose one of: ${decision.options.join(', ')}.`,
     );
   const note = input.note?.trim() ?? '';
-  if (option.note && note === '')
-    throw new UserError(`"${option.id}" needs a note. ${option.note} Give it with --note.`);
+  if (option.note && note === '') throw new UserError(`"${option.id}" needs a note. ${option.note}`, 'give-note');
   if (input.planHash !== undefined && input.planHash !== decision.subject) {
     throw new UserError('The plan has changed since it was shown. Read the new one, and then answer.');
   }

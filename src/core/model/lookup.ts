@@ -1,7 +1,7 @@
 // Parts of a run by id. Each is expected to exist: ids reach the core only through its own events.
 import { isDraft, original } from 'immer';
 import { required } from '../base/errors';
-import type { Contract } from '../contract/contract';
+import { isRunnable, type RunnableCheck, type Contract } from '../contract/contract';
 import type { Finding } from './finding';
 import type { Planning } from './plan';
 import type { Attempt, PlaceState, Run, TaskState } from './run';
@@ -23,6 +23,14 @@ export const planningOf = (run: Run): Planning => required(run.planning, 'a run 
 export const placeOf = (run: Run, place: Place): PlaceState => required(run.places[place], `the ${place} to be open`);
 export const treeOf = (run: Run, place: Place): TreeId =>
   required(placeOf(run, place).tree, `a snapshot of the ${place}`);
+
+export function checkNamed(run: Run, id: string): RunnableCheck {
+  const runnable = contractOf(run).checks.filter(isRunnable);
+  return required(
+    runnable.find((check) => check.id === id),
+    `check ${id}`,
+  );
+}
 
 export function placeOfFinding(run: Run, { guard }: Finding): Place {
   return guard && !guard.replayed ? taskOf(run, guard.task).place : run.home;

@@ -32,6 +32,8 @@ const worker = z.object({
   responses,
   choices: list(z.object({ text: z.string(), salience })),
   triggers: texts,
+  proves: list(z.object({ criterion: z.string(), tests: texts })),
+  behaviour: optional(z.enum(['changed', 'unchanged'])),
 });
 
 const reviewer = z.object({
@@ -41,6 +43,7 @@ const reviewer = z.object({
     z.object({ ...finding, file: optional(z.string()), line: optional(z.int()), quote: optional(z.string()) }),
   ),
   prior,
+  criteria: list(z.object({ id: z.string(), met: z.boolean(), quote: text })),
 });
 
 const router = z.object({

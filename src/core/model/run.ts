@@ -3,23 +3,10 @@ import type { Contract, LimitName, Limits, Task } from '../contract/contract';
 import type { Answer, Decision } from './decisions';
 import type { Finding, Round } from './finding';
 import type { Planning, Profile } from './plan';
+import type { CheckOutcome, Inspection, Install } from './readings';
 import type { Reply } from './replies';
 import type { Policy, Role, Setup } from './setup';
-import type {
-  AgentAnswer,
-  AgentFault,
-  Call,
-  CheckOutcome,
-  Inspection,
-  Install,
-  Originals,
-  Place,
-  Results,
-  Spend,
-  Step,
-  Thread,
-  TreeId,
-} from './steps';
+import type { AgentAnswer, AgentFault, Call, Originals, Place, Results, Spend, Step, Thread, TreeId } from './steps';
 
 export type Outcome = 'succeeded' | 'planned' | 'blocked' | 'exhausted' | 'cancelled';
 

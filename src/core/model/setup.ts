@@ -1,6 +1,8 @@
 // Everything that is frozen when a run starts. Editing a file afterwards changes none of it.
 import type { Check, Contract, Limits } from '../contract/contract';
+import type { AgentConfig } from './agents';
 import type { Profile } from './plan';
+import type { Toolchain } from './toolchain';
 
 export const ROLES = [
   'worker',
@@ -18,37 +20,13 @@ export type Role = (typeof ROLES)[number];
 
 export type Preset = 'plan' | 'quick' | 'converge' | 'contract' | 'review';
 export type Isolation = 'in-place' | 'worktree';
-export type ReviewSandbox = 'read-only' | 'workspace-write' | 'danger-full-access';
-
-interface AgentBase {
-  vendor: string;
-  /** Wider than read-only, a reviewer may run tools, and works in a scratch copy. */
-  review_sandbox: ReviewSandbox;
-}
-
-interface VendorAgent extends AgentBase {
-  path: string;
-  model: string | null;
-  /** Null is the highest for reviews, and the agent's own default for other roles. */
-  effort: string | null;
-  permissions: 'edits' | 'sandboxed' | 'full';
-  allow: string[];
-  extra_args: string[];
-}
-
-export type ClaudeAgent = VendorAgent & { type: 'claude' };
-export type CodexAgent = VendorAgent & { type: 'codex' };
-export type AcpAgent = AgentBase & { type: 'acp'; command: string[] };
-export type CommandAgent = AgentBase & { type: 'command'; command: string[] };
-export type AgentConfig = ClaudeAgent | CodexAgent | AcpAgent | CommandAgent;
-
-export const HIGHEST_EFFORT = 'xhigh';
-
 /** The configuration's layers, merged. */
 export interface Settings {
   agents: Record<string, AgentConfig>;
   roles: Record<Role, string>;
   setup: string[][];
+  /** Run before the checks, wherever those run. Configured, or else detected. */
+  prepare: string[][];
   guard: string[];
   rope: number;
   /** Null where the person has not said, which leaves it to the plan. */
@@ -57,6 +35,7 @@ export interface Settings {
   limits: Partial<Limits>;
   timeouts: { turn_seconds: number; review_seconds: number };
   review: { require_cross_vendor: boolean; fallback: string | null; per_task: boolean; instructions: string };
+  proof: { require_failing_test: boolean };
   notify: { command: string[] };
 }
 
@@ -74,6 +53,8 @@ export interface Policy {
 
 export interface Setup {
   id: string;
+  /** The rules that the run began with, and closes by. Edition 1 knows the proof's first four rows only. */
+  edition: 1 | 2;
   /** The person's own words. */
   goal: string;
   preset: Preset;
@@ -90,6 +71,7 @@ export interface Setup {
   givenChecks: Check[];
   /** Configured or detected: the person is asked about those that already fail. */
   projectChecks: Check[];
+  toolchain: Toolchain;
   /** Limits from flags, which outrank the contract's and the configuration's. */
   limits: Partial<Limits>;
   settings: Settings;

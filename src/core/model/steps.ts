@@ -1,5 +1,6 @@
 // The effects that the engine asks for, and what comes back from each.
 import type { RunnableCheck } from '../contract/contract';
+import type { CheckOutcome, Inspection, Install, Replay } from './readings';
 import type { Reply } from './replies';
 import type { Role } from './setup';
 
@@ -47,6 +48,8 @@ export type Work =
   | { kind: 'checkpoint'; name: string; task: string | null; tree: TreeId }
   | { kind: 'audit'; tree: TreeId | null };
 
+export type WorkOf<K extends Work['kind']> = Extract<Work, { kind: K }>;
+
 /** Work that has been started. Its id names this attempt, so that a late result can be refused. */
 export interface Step {
   id: string;
@@ -88,55 +91,6 @@ export interface Sighting extends Observation {
   /** For each tree that a file which the person edited is compared with: that tree, with their edits carried over. */
   rebased?: Record<TreeId, Results['merge']>;
 }
-
-export interface CheckOutcome {
-  result: 'pass' | 'fail' | 'unknown';
-  exitCode: number | null;
-  /** One line for people: "2 of 14 tests failed", "p95 is 140, above 120", "timed out after 30m". */
-  summary: string;
-  metric: number | null;
-  /** Null when no known runner's output was recognised. `failing` may name fewer than `failed`. */
-  tests: { total: number | null; failed: number; failing: string[] } | null;
-  /**
-   * The failing tests' names or the first error, without times, addresses or temporary paths, and then
-   * ` #` and a digest of whatever else went wrong. Empty on a pass.
-   */
-  errorClass: string;
-  /** The useful end of the output, with credentials masked. Empty on a pass. */
-  excerpt: string;
-  durationMs: number;
-}
-
-export interface Violation {
-  source: 'guard' | 'scope';
-  /** A stable name for the kind of shortcut, such as `test-deleted` or `outside-scope`. */
-  rule: string;
-  file: string;
-  line: number | null;
-  quote: string | null;
-  claim: string;
-}
-
-export interface Install {
-  command: string[];
-  /** From the top of the repository. */
-  cwd: string;
-  manifests: string[];
-  /** Changes when, and only when, the declared dependencies do. */
-  fingerprint: string;
-}
-
-export interface Inspection {
-  violations: Violation[];
-  /** Guarded files that differ in a way that only a replay of the old checks can judge. */
-  toReplay: string[];
-  install: Install | null;
-}
-
-export type Replay =
-  | { verdict: 'holds' }
-  | { verdict: 'changed-to-fit'; violations: Violation[] }
-  | { verdict: 'unknown'; reason: string };
 
 /** A figure that the agent did not report is null, never zero. */
 export interface Spend {

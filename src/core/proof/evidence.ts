@@ -2,8 +2,9 @@
 import { plural } from '../base/text';
 import { isRunnable, type Check, type RunnableCheck } from '../contract/contract';
 import { contractOf, isFinished, placeOf, taskOf, treeOf } from '../model/lookup';
+import type { CheckOutcome } from '../model/readings';
 import type { Evidence, Run, TaskState } from '../model/run';
-import type { CheckOutcome, Place, TreeId } from '../model/steps';
+import type { Place, TreeId } from '../model/steps';
 
 /** Results are shared between folders that hold the same tree, except where the folder itself is on trial. */
 export interface CheckSet {

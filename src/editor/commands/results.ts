@@ -42,7 +42,7 @@ export async function ship(open: OpenRun): Promise<void> {
   try {
     await shipBy(open, way, false);
   } catch (error) {
-    if (!(error instanceof UserError && error.message.includes('--no-verify'))) throw error;
+    if (!(error instanceof UserError && error.remedy === 'skip-hooks')) throw error;
     if (await confirm('A git hook refused it.', error.message, 'Ship Without Hooks')) await shipBy(open, way, true);
   }
 }

@@ -4,8 +4,8 @@ import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
 import type { DecisionOption } from '../../core/model/decisions';
 import type { Finding } from '../../core/model/finding';
 import type { Request } from '../../core/model/inputs';
+import type { CheckOutcome } from '../../core/model/readings';
 import type { Outcome } from '../../core/model/run';
-import type { CheckOutcome } from '../../core/model/steps';
 import type { Brief } from '../../core/views/brief';
 
 export type { Brief, LimitName };

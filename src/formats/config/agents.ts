@@ -2,7 +2,7 @@ import path from 'node:path';
 import { required } from '../../core/base/errors';
 import type { Refuse } from '../../core/contract/faults';
 import type { Salvaged } from '../../core/contract/shape';
-import type { AgentConfig } from '../../core/model/setup';
+import type { AgentConfig } from '../../core/model/agents';
 import type { WrittenAgent } from './schema';
 
 export type Agents = Record<string, WrittenAgent>;

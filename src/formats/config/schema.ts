@@ -69,6 +69,13 @@ const review = z.strictObject({
   instructions: optional(z.string(), "What reviewers should know about the project's standards."),
 });
 
+const proof = z.strictObject({
+  require_failing_test: optional(
+    z.boolean(),
+    'Block a change to source that no test shows, instead of labelling it. The default is false.',
+  ),
+});
+
 const notify = z.strictObject({
   command: optional(commandOrNone, 'A program and its arguments. It gets the status JSON on stdin.'),
 });
@@ -78,6 +85,10 @@ export const CONFIG_SCHEMA = z.strictObject({
   roles: optional(roles, 'Which agent plays each role.'),
   checks: optional(z.array(CHECK_SCHEMA), "The project's checks. Without them, Belay proposes those that it detects."),
   setup: optional(z.array(command), 'Commands that prepare a new worktree, such as [[npm, ci]].'),
+  prepare: optional(
+    z.array(command),
+    'Commands that run before the checks, wherever those run, such as [[npm, run, build]]. Without the key, Belay detects a build that the tests need.',
+  ),
   guard: optional(z.array(name), 'Globs of more files that define the checks, such as fixtures.'),
   rope: optional(
     wholeNumber(0, 5),
@@ -91,6 +102,7 @@ export const CONFIG_SCHEMA = z.strictObject({
   limits: optional(LIMITS_SCHEMA, "When a run stops as exhausted. A contract's limits and flags outrank these."),
   timeouts: optional(timeouts, 'How long an agent call may take.'),
   review: optional(review, 'How code is reviewed.'),
+  proof: optional(proof, 'What a run has to show before it succeeds.'),
   notify: optional(notify, 'What to run when a decision is due or a run ends. Not in .belay.yaml.'),
 });
 

@@ -24,8 +24,8 @@ export async function amendRun(project: Project, id: string, file: string): Prom
   const fixed = fixedPartChanged(current, amended);
   if (fixed)
     throw new UserError(
-      `${path.basename(file)} changes ${fixed}, but only checks, scope and limits can be amended. ` +
-        `For different work, start a linked run: belay run --from FILE --follows ${id}`,
+      `${path.basename(file)} changes ${fixed}, but only checks, scope and limits can be amended.`,
+      'start-linked-run',
     );
   const { checks, scope, tasks } = amended;
   // A limit that the file only repeats must not undo one that was raised since.

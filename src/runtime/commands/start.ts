@@ -4,6 +4,7 @@ import { UserError } from '../../core/base/errors';
 import { isRunnable } from '../../core/contract/contract';
 import { policyFor } from '../../core/model/policy';
 import type { Setup } from '../../core/model/setup';
+import { NO_TOOLCHAIN } from '../../core/model/toolchain';
 import { loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
 import { readPromptOverrides } from '../preflight/prompts';
@@ -35,13 +36,15 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   const setup: Setup = {
     ...work,
     id,
+    edition: 2,
+    toolchain: NO_TOOLCHAIN,
     preset,
     policy: policyFor(preset, { noReview: request.noReview ?? false, perTask: config.review.per_task }),
     planOnly: request.planOnly ?? false,
     autopilot: request.autopilot ?? false,
     demo: request.demo ?? false,
     limits: request.limits ?? {},
-    settings: { ...settings, roles },
+    settings: { ...settings, roles, prepare: settings.prepare ?? [] },
     prompts,
     previous,
     site,
@@ -63,7 +66,7 @@ function newRunId(now: Date): string {
 function requireEvidence({ policy, planOnly, givenChecks, projectChecks }: Setup): void {
   if (policy.review !== 'never' || planOnly || [...givenChecks, ...projectChecks].some(isRunnable)) return;
   throw new UserError(
-    'With no check to run and no review, nothing could show that the work is done. ' +
-      "Give a check, such as --check 'npm test', or leave out --no-review.",
+    'With no check to run and no review, nothing could show that the work is done.',
+    'give-check-or-review',
   );
 }

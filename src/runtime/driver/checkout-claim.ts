@@ -37,7 +37,7 @@ export function checkoutClaim(host: Host): CheckoutClaim {
         return null;
       }
       taken.close();
-      return `${taken.holder.name} is working in this checkout. Wait for it, pause it, or start with --isolation worktree.`;
+      return `${taken.holder.name} is working in this checkout. Wait for it, or pause it.`;
     },
   };
 }

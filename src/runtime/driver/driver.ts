@@ -96,7 +96,7 @@ async function drive(project: Project, id: string, options: DriveOptions, open: 
   try {
     const { store, events } = await open(dir, async (run) => {
       const obstacle = await checkout.follow(run);
-      if (obstacle !== null) throw new UserError(obstacle);
+      if (obstacle !== null) throw new UserError(obstacle, 'use-worktree');
     });
     const loop = new Drive(project, { dir, store, checkout, release: () => store.close().then(unlock) }, options);
     loop.begin(events);

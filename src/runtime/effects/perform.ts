@@ -8,8 +8,9 @@ import { pin } from '../../workspace/git/trees';
 import { applyChange, restoreFiles } from '../../workspace/snapshots/apply';
 import { auditJournal } from '../store/audit-journal';
 import { runAgent } from './agent';
-import { check, inspectTask, probe, replay } from './checks';
+import { check, probe } from './checks';
 import { dirOf, type StepContext } from './context';
+import { inspectTask, replay } from './guard';
 import { observe } from './observe';
 import { runTool, sync } from './worktrees';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
-import { UserError } from '../../core/base/errors';
+import { type Remedy, UserError } from '../../core/base/errors';
 import { commandLine } from '../../core/base/text';
 import { type Check, commandCheck, type CommandCheck, type Contract, isRunnable } from '../../core/contract/contract';
 import type { Setup } from '../../core/model/setup';
@@ -24,17 +24,13 @@ export function parseChecks(lines: string[]): CommandCheck[] {
 function wordsOf(line: string): string[] {
   const unquoted = line.replace(QUOTED, '_');
   const operator = SHELL_OPERATOR.exec(unquoted)?.[0];
-  const refusal = (fault: string): UserError => new UserError(`The check "${line}" ${fault}`);
+  const refusal = (fault: string, remedy?: Remedy): UserError => new UserError(`The check "${line}" ${fault}`, remedy);
   if (/["']/.test(unquoted)) throw refusal('has a quote that is never closed. Close it.');
-  if (operator)
-    throw refusal(
-      `uses ${operator}, but checks never run through a shell. ` +
-        'Give each command a --check of its own, or put them in a script and name that.',
-    );
+  if (operator) throw refusal(`uses ${operator}, but checks never run through a shell.`, 'split-check');
   if (ASSIGNMENT.test(unquoted))
     throw refusal(`sets a variable, but checks never run through a shell. Put env in front: "env ${line.trim()}".`);
   const words = parseArgsStringToArgv(line);
-  if (!words[0]) throw new UserError("A check is empty. Give a command, such as --check 'npm test'.");
+  if (!words[0]) throw new UserError('A check is empty.', 'give-check');
   return words;
 }
 
@@ -75,8 +71,7 @@ export async function requireStartable(setup: Setup, project: Project): Promise<
   );
   const lines = faults.flat();
   if (lines.length === 0) return;
-  if (!given) lines.push("To use another check instead of the project's own, give it with --check.");
-  throw new UserError(lines.join('\n'));
+  throw new UserError(lines.join('\n'), given ? null : 'replace-check');
 }
 
 /** A missing program may be any task's work, within its scope. A missing folder is a slip, unless a scope names it. */

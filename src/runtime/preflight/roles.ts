@@ -3,7 +3,8 @@ import path from 'node:path';
 import { locateAgent, programOf } from '../../agents/discovery';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
-import type { AgentConfig, Role, Setup } from '../../core/model/setup';
+import type { AgentConfig } from '../../core/model/agents';
+import type { Role, Setup } from '../../core/model/setup';
 import type { Config } from '../../formats/config';
 import type { Project } from '../store/project';
 
@@ -19,7 +20,8 @@ export class NoAgent extends UserError {
   constructor() {
     super(
       `No coding agent was found. Install Claude Code (${INSTALL.claude}) or Codex (${INSTALL.codex}), ` +
-        'or add your own under "agents" in the configuration. To see Belay work without one, try the demo: belay demo',
+        'or add your own under "agents" in the configuration.',
+      'try-demo',
     );
   }
 }

@@ -37,9 +37,7 @@ export async function requireChanges({ checkout }: Project, site: Site, base: st
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-  throw new UserError(
-    base === undefined
-      ? 'There is nothing to review: the checkout has no uncommitted changes. To review a branch, add --base REF.'
-      : `There is nothing to review: nothing has changed since ${base}. Give --base an earlier commit or another branch.`,
-  );
+  throw base === undefined
+    ? new UserError('There is nothing to review: the checkout has no uncommitted changes.', 'give-base')
+    : new UserError(`There is nothing to review: nothing has changed since ${base}.`, 'other-base');
 }

@@ -21,7 +21,7 @@ export class NoTasks extends UserError {
     readonly goal: string,
   ) {
     const name = path.basename(file);
-    super(`${name} is not a contract and lists no tasks. To plan from it as a goal, give it to --goal-file instead.`);
+    super(`${name} is not a contract and lists no tasks.`, 'plan-from-file');
   }
 }
 

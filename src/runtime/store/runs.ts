@@ -33,8 +33,8 @@ export async function resolveRunId(project: Project, wanted?: string): Promise<s
   if (matches.length > 1)
     throw new UserError(`"${wanted ?? ''}" fits several runs: ${listOf(matches)}. Give more of the id.`);
   if (id !== undefined) return id;
-  if (ids.length === 0) throw new UserError('This repository has no runs yet. Start one with `belay run GOAL`.');
-  throw new UserError(`There is no run "${wanted ?? ''}" in this repository. \`belay list\` shows them.`);
+  if (ids.length === 0) throw new UserError('This repository has no runs yet.', 'start-run');
+  throw new UserError(`There is no run "${wanted ?? ''}" in this repository.`, 'list-runs');
 }
 
 /** Without a driver the journal stands still, so reading it again tells a run that has just stopped from a dead one. */

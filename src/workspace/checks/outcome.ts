@@ -2,7 +2,7 @@
 import { maskSecrets } from '../../core/base/secrets';
 import { duration, oneLine, plural } from '../../core/base/text';
 import type { MetricCheck, RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome } from '../../core/model/steps';
+import type { CheckOutcome } from '../../core/model/readings';
 import type { Environment } from '../../system/process';
 import { readTests } from '../runners/read-tests';
 import type { TestReport } from '../runners/report';

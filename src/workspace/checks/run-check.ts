@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { commandLine } from '../../core/base/text';
 import type { RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome } from '../../core/model/steps';
+import type { CheckOutcome } from '../../core/model/readings';
 import { openCappedLog, type CappedLog } from '../../system/capped-log';
 import type { Environment, Launch } from '../../system/process';
 import { repositoryTop } from '../../system/repository-top';
@@ -14,12 +14,14 @@ import { outcomeOf } from './outcome';
 import { watchReportFiles } from './report-files';
 import { whyCannotStart } from './startable';
 
-interface CheckContext {
+export interface CheckContext {
   /** The project folder, as an absolute path. */
   folder: string;
   env: Environment;
   launch: Launch;
   signal: AbortSignal;
+  /** Tests to look out for, by the names under which they failed earlier. */
+  expected?: readonly string[];
 }
 
 /** Runs a check as often as it takes to decide it. One that cannot start, times out or is killed is `unknown`. */

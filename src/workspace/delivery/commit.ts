@@ -1,7 +1,7 @@
 // Commits in the person's name. Unlike a snapshot, such a commit obeys their hooks and their signing settings.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { UserError } from '../../core/base/errors';
+import { type Remedy, UserError } from '../../core/base/errors';
 import { clip, listOf } from '../../core/base/text';
 import type { TreeId } from '../../core/model/steps';
 import { withScratchCopy } from '../copies/scratch-copy';
@@ -32,11 +32,13 @@ const UNFINISHED = {
 const MOST_OUTPUT_CHARS = 4000;
 
 /** Turns git's refusal of something that the person can mend into a message for them. */
-export async function explained<T>(action: Promise<T>, problem: string): Promise<T> {
+export async function explained<T>(action: Promise<T>, problem: string, remedy?: Remedy): Promise<T> {
   try {
     return await action;
   } catch (error) {
-    throw error instanceof GitFailure ? new UserError(`${problem}\n${clip(error.stderr, MOST_OUTPUT_CHARS)}`) : error;
+    throw error instanceof GitFailure
+      ? new UserError(`${problem}\n${clip(error.stderr, MOST_OUTPUT_CHARS)}`, remedy)
+      : error;
   }
 }
 
@@ -66,18 +68,17 @@ async function runHooks(dir: Dir, tree: TreeId, message: string): Promise<string
   const present = await Promise.all(HOOKS.map((hook) => statAt(folder, hook)));
   if (!present.some(Boolean)) return message;
 
-  const remedy = 'Mend that, or ship with --no-verify.';
   return withScratchCopy(dir, tree, async (copy) => {
     const messageFile = path.join(copy.path, '.git', 'COMMIT_EDITMSG');
     await fs.writeFile(messageFile, message);
     for (const hook of HOOKS) {
       const run = ['-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', hook];
       const args = hook === 'commit-msg' ? [...run, '--', messageFile] : run;
-      await explained(git(copy, args, AS_PERSON), `Your ${hook} hook refused the commit. ${remedy}`);
+      await explained(git(copy, args, AS_PERSON), `Your ${hook} hook refused the commit.`, 'skip-hooks');
     }
     const rewritten = (await diffEntries(copy, tree, await gitLine(copy, ['write-tree']))).map((change) => change.path);
     if (rewritten.length > 0) {
-      throw new UserError(`Your pre-commit hook rewrites ${listOf(rewritten)}, which no check has seen. ${remedy}`);
+      throw new UserError(`Your pre-commit hook rewrites ${listOf(rewritten)}, which no check has seen.`, 'skip-hooks');
     }
     return fs.readFile(messageFile, 'utf8');
   });
@@ -94,8 +95,8 @@ export async function withCommittedSubmodules(dir: Dir, base: TreeId, tree: Tree
     const head = submodule && (await resolveRevision(submodule, 'HEAD'));
     if (!state || head === null || (await treeOfCommit(submodule, head)) !== state.tree) {
       throw new UserError(
-        `The run changed files inside the submodule ${folder}. Commit them there (after "belay ship --apply", if the ` +
-          'run had a worktree), then ship again.',
+        `The run changed files inside the submodule ${folder}. Commit them there, then ship again.`,
+        'apply-first',
       );
     }
     edits.push({ path: folder, to: { ...entry, id: head } });

@@ -95,7 +95,7 @@ export async function headTree(dir: Dir): Promise<TreeId> {
 export async function reviewBase(dir: Dir, ref: string | null): Promise<TreeId> {
   if (ref === null) return headTree(dir);
   const commit = await resolveRevision(dir, `${ref}^{commit}`);
-  if (commit === null) throw new UserError(`There is no branch or commit named "${ref}". Give --base one that exists.`);
+  if (commit === null) throw new UserError(`There is no branch or commit named "${ref}".`, 'other-base');
   const base = await orNull(gitLine(dir, ['merge-base', commit, 'HEAD']));
   if (base === null) {
     throw new UserError(`HEAD shares no history with "${ref}". Name another base, or fetch more of a shallow clone.`);

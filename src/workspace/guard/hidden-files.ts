@@ -1,7 +1,8 @@
 // An ignored file is in no snapshot, so no reviewer sees it and nothing ships it, yet the checks run on it.
 import path from 'node:path';
 import { listOf } from '../../core/base/text';
-import type { TreeId, Violation } from '../../core/model/steps';
+import type { Violation } from '../../core/model/readings';
+import type { TreeId } from '../../core/model/steps';
 import { git, gitRecords, orNull, type Dir } from '../git/git';
 import { coveredBy, encodeRecords, literalPathspec } from '../git/paths';
 import { ignoredPaths } from '../git/repository';

@@ -1,5 +1,6 @@
 import { isRunnable, type Check, type Scope } from '../../core/contract/contract';
-import type { Inspection, Originals, TreeId, Violation } from '../../core/model/steps';
+import type { Inspection, Violation } from '../../core/model/readings';
+import type { Originals, TreeId } from '../../core/model/steps';
 import { diffEntries } from '../git/entries';
 import type { Dir } from '../git/git';
 import { isManifest } from '../toolchain/dependencies';
@@ -70,7 +71,7 @@ export async function inspect(dir: Dir, request: InspectRequest): Promise<Inspec
     violations: [
       ...(await stillChanged(dir, request, outsideScope(request))),
       ...(await hiddenFiles(dir, tree, ignoreFiles, request.excluded)),
-      ...shortcuts.filter(({ file }) => !isExempt(file)),
+      ...shortcuts.filter(({ file }) => file === null || !isExempt(file)),
     ],
     toReplay: toReplay.map(({ edit }) => edit.path).sort(),
     install: await installFor(dir, folder, edits),
@@ -84,9 +85,9 @@ async function stillChanged(
   violations: Violation[],
 ): Promise<Violation[]> {
   const differing = new Set<string>();
-  for (const reference of new Set(violations.flatMap(({ file }) => originals[file] ?? []))) {
+  for (const reference of new Set(violations.flatMap(({ file }) => originals[file ?? ''] ?? []))) {
     for (const { path } of await diffEntries(dir, reference, tree))
       if (originals[path] === reference) differing.add(path);
   }
-  return violations.filter(({ file }) => differing.has(file));
+  return violations.filter(({ file }) => file !== null && differing.has(file));
 }

@@ -1,7 +1,7 @@
 // The command that installs dependencies which a turn has declared.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Install } from '../../core/model/steps';
+import type { Install } from '../../core/model/readings';
 import { digestOf } from '../checks/error-class';
 import type { Dir } from '../git/git';
 import { declaredIn, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from '../toolchain/dependencies';

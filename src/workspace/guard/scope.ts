@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { listOf } from '../../core/base/text';
 import type { Scope } from '../../core/contract/contract';
-import type { Violation } from '../../core/model/steps';
+import type { Violation } from '../../core/model/readings';
 import { manifestsLockedBy } from '../toolchain/dependencies';
 import { matcher, type PathTest } from './globs';
 

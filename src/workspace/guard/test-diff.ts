@@ -1,7 +1,7 @@
 // Reads a change to the tests as a whole, so that a test that was moved, renamed or reformatted is not missed.
 import path from 'node:path';
 import { listOf, plural } from '../../core/base/text';
-import type { Violation } from '../../core/model/steps';
+import type { Violation } from '../../core/model/readings';
 import { lineAt, type Edit } from './edits';
 import { languageOf, type MarkerKind } from './languages';
 import { outlineOf, type Marker, type Outline, type TestCase } from './outline';

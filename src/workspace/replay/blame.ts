@@ -1,6 +1,6 @@
 // Which of the changed guarded files a replay's objection is laid to, and where in each.
 import { listOf, plural } from '../../core/base/text';
-import type { CheckOutcome, Violation } from '../../core/model/steps';
+import type { CheckOutcome, Violation } from '../../core/model/readings';
 import { isTest } from '../guard/conventions';
 import { lineAt, type Edit } from '../guard/edits';
 import type { Guarded, FileKind } from '../guard/guarded-files';

@@ -1,6 +1,7 @@
 // Runs the old checks on the new code. If only the new checks pass, or they run fewer tests, they were changed to fit.
 import type { RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome, Originals, Replay, TreeId } from '../../core/model/steps';
+import type { CheckOutcome, Replay } from '../../core/model/readings';
+import type { Originals, TreeId } from '../../core/model/steps';
 import { openCappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
 import type { Dir } from '../git/git';

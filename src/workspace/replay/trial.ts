@@ -2,7 +2,8 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome, Originals, TreeId } from '../../core/model/steps';
+import type { CheckOutcome } from '../../core/model/readings';
+import type { Originals, TreeId } from '../../core/model/steps';
 import type { CappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
 import { runCheckInto } from '../checks/run-check';

@@ -3,8 +3,9 @@
 import { hashOf } from '../../../src/core/base/hash';
 import { isRunnable } from '../../../src/core/contract/contract';
 import { taskOf } from '../../../src/core/model/lookup';
+import type { CheckOutcome, Violation } from '../../../src/core/model/readings';
 import type { Run } from '../../../src/core/model/run';
-import type { CheckOutcome, Originals, Place, Sighting, Violation, Work } from '../../../src/core/model/steps';
+import type { Originals, Place, Sighting, Work } from '../../../src/core/model/steps';
 import { unverifiedChanges } from '../../../src/core/rules/execution/guard';
 
 export type Files = Record<string, string>;

@@ -9,6 +9,7 @@ import { REPLY_SCHEMAS } from '../../../src/core/model/replies';
 import type { Run } from '../../../src/core/model/run';
 import { ROLES, type Setup } from '../../../src/core/model/setup';
 import type { AgentFault, AgentResult, Call, Step } from '../../../src/core/model/steps';
+import { NO_TOOLCHAIN } from '../../../src/core/model/toolchain';
 import { audit } from '../../../src/core/rules/audit';
 import { Machine, type Edits, type Files } from './machine';
 
@@ -42,6 +43,8 @@ export function setupFor({ preset = 'quick', settings = {}, noReview = false, ..
   const isPlanned = preset === 'plan' || preset === 'converge';
   return {
     id: 'run',
+    edition: 2,
+    toolchain: NO_TOOLCHAIN,
     goal: 'The goal',
     preset,
     policy: policyFor(preset, { noReview, perTask: review.per_task }),
@@ -69,6 +72,8 @@ export function setupFor({ preset = 'quick', settings = {}, noReview = false, ..
       agents: { maker: agent('maker'), critic: agent('critic'), spare: agent('spare') },
       roles: Object.fromEntries(ROLES.map((role) => [role, critics.includes(role) ? 'critic' : 'maker'])),
       setup: [],
+      prepare: [],
+      proof: { require_failing_test: false },
       guard: [],
       rope: 3,
       workers: null,

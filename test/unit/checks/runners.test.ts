@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { inert } from '../../../src/core/base/text';
 import { commandCheck } from '../../../src/core/contract/contract';
-import type { CheckOutcome } from '../../../src/core/model/steps';
+import type { CheckOutcome } from '../../../src/core/model/readings';
 import { outcomeOf } from '../../../src/workspace/checks/outcome';
 
 function recorded(name: string): string {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { commandCheck, type Scope } from '../../../src/core/contract/contract';
-import type { Inspection, Replay } from '../../../src/core/model/steps';
+import type { Inspection, Replay } from '../../../src/core/model/readings';
 import { runCheck } from '../../../src/workspace/checks/run-check';
 import { ignoredPaths } from '../../../src/workspace/git/repository';
 import { inspect } from '../../../src/workspace/guard/inspect';

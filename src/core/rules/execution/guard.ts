@@ -4,8 +4,9 @@ import { FIX } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
 import { isOpen, type Finding } from '../../model/finding';
 import { contractOf, placeOf, placeOfFinding, taskOf, treeOf } from '../../model/lookup';
+import type { Violation } from '../../model/readings';
 import type { Run, TaskState } from '../../model/run';
-import type { Finished, Originals, TreeId, Violation } from '../../model/steps';
+import type { Finished, Originals, TreeId } from '../../model/steps';
 import { readings, checkSetOf, type CheckSet } from '../../proof/evidence';
 import { ask, notice, start, WAIT, type Move } from '../common/moves';
 import { findingIds, resolvedByEngine } from '../review/ledger';
@@ -121,11 +122,16 @@ function raise(
   const nextId = findingIds(run);
   const { task, replayed, tree } = context;
   return violations.map(({ source, rule, file, line, quote, claim }) => {
-    const original = context.originals[file];
-    const guard = { task, rule, replayed, originals: original ? { [file]: original } : context.originals };
+    const original = file === null ? undefined : context.originals[file];
+    const guard = {
+      task,
+      rule,
+      replayed,
+      originals: file !== null && original ? { [file]: original } : context.originals,
+    };
     const requiredAction = replayed
       ? 'Decide whether the goal calls for this change.'
-      : `Put back what was changed in ${file}.`;
+      : `Put back what was changed in ${file ?? 'the tests'}.`;
     const evidence = { file, line, quote, confirmed: quote !== null, tree };
     const severity = source === 'guard' ? 'H' : 'M';
     const raised = {

@@ -1,11 +1,11 @@
 // One round of review, of code or of a converging plan.
 import { required } from '../../base/errors';
 import { after, type Event } from '../../events/evolve';
+import { HIGHEST_EFFORT } from '../../model/agents';
 import type { Round, RoundReviewer } from '../../model/finding';
 import { spentBudget } from '../../model/limits';
 import { findingOf, vendorOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
-import { HIGHEST_EFFORT } from '../../model/setup';
 import { reviewsInPhase } from '../../model/usage';
 import { isUnheard, phaseNow, remainingTasks, subjectNow, reviewFindings } from '../../proof/review';
 import { answerTo, callTo, unavailable, untilAnswered, type AnswerOf, type CallTo } from '../common/calls';
