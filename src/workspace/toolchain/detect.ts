@@ -1,10 +1,9 @@
 // Finds the checks that a project already has. Nothing is run.
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { commandCheck, type CommandCheck } from '../../core/contract/contract';
 import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
-import { textOf } from './disk';
+import { namesIn, textOf } from './disk';
 import { MAKEFILES, rulesOf } from './makefile';
 import { isPlaceholder, packageManagerOf, parsePackage, pythonManagerOf, pythonOf } from './toolchains';
 
@@ -120,8 +119,4 @@ async function pythonTestFolder(
 function wrapper(names: string[], name: string, windowsSuffix: string): string | null {
   const file = process.platform === 'win32' ? name + windowsSuffix : name;
   return names.includes(file) ? `./${file}` : null;
-}
-
-async function namesIn(folder: string, recursive = false): Promise<string[]> {
-  return readdir(folder, { recursive }).catch(() => []);
 }

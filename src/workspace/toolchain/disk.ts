@@ -1,6 +1,21 @@
 // Small questions to the file system, where "not there" is an ordinary answer.
-import { readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+
+/** A folder's files, by paths with forward slashes. */
+export interface Files {
+  read: (file: string) => Promise<string | null>;
+  /** The names in a folder. */
+  list: (folder: string) => Promise<string[]>;
+}
+
+export function filesUnder(root: string): Files {
+  return { read: (file) => textOf(path.join(root, file)), list: (folder) => namesIn(path.join(root, folder)) };
+}
+
+export async function namesIn(folder: string, recursive = false): Promise<string[]> {
+  return readdir(folder, { recursive }).catch(() => []);
+}
 
 export async function exists(file: string): Promise<boolean> {
   return (await stat(file).catch(() => null)) !== null;

@@ -15,7 +15,7 @@ export const JSON_FORMAT: Format = {
 export const TOML_FORMAT: Format = { parse, stringify };
 
 /** Null when it is malformed. An empty text is an empty table. */
-export function parseTable(format: Format, text: string): Table | null {
+export function parseTable(format: Pick<Format, 'parse'>, text: string): Table | null {
   try {
     // Trimming drops a byte order mark too.
     const value = format.parse(text.trim());

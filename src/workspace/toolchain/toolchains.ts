@@ -15,12 +15,13 @@ export const NODE_LOCKFILES: Record<PackageManager, string[]> = {
   npm: ['package-lock.json', 'npm-shrinkwrap.json'],
 };
 
-const PACKAGE_SCHEMA = z.object({
+const PACKAGE_SCHEMA = z.looseObject({
+  name: z.string().catch(''),
   scripts: z.record(z.string(), z.string().catch('')).catch({}),
   packageManager: z.string().catch(''),
   workspaces: z.unknown().optional(),
 });
-type Package = z.infer<typeof PACKAGE_SCHEMA>;
+export type Package = z.infer<typeof PACKAGE_SCHEMA>;
 
 /** A missing or malformed package.json declares nothing. */
 export function parsePackage(text: string | null): Package {
