@@ -2,9 +2,10 @@
 import { judgeChecks } from './check-rules';
 import { CLEANUP, FIX } from './contract';
 import { findCycles } from './cycles';
+import { isDocumentation } from './documentation';
 import { type Path, pathName, type Refuse, shown } from './faults';
 import { distinctIds, type JudgeReference, referenceTo, referenceToAgent } from './ids';
-import { judgePath } from './paths';
+import { judgePath, withSlashes } from './paths';
 import type { WrittenContract, WrittenTask } from './schema';
 import type { Salvaged } from './shape';
 
@@ -35,14 +36,20 @@ export function judgeContract(contract: Contract, rules: Rules, refuse: Refuse):
     each(written.check_ids, ['tasks', index, 'check_ids'], check);
     each(written.scope, ['tasks', index, 'scope'], path);
     agent(written.agent, ['tasks', index, 'agent']);
-    judgeTask(written, checks?.length !== 0, (at, complaint) => refuse(['tasks', index, ...at], complaint));
+    const needsCheck = checks?.length !== 0 && !onlyDocuments(written, contract);
+    judgeTask(written, needsCheck, (at, complaint) => refuse(['tasks', index, ...at], complaint));
   });
   judgeOrder(tasks, refuse);
   judgeSideEffects(contract, refuse);
 
   const { criteria = [] } = contract;
   distinctIds(criteria, 'criteria', refuse);
-  criteria.forEach((criterion, index) => each(criterion?.check_ids, ['criteria', index, 'check_ids'], check));
+  criteria.forEach((criterion, index) => {
+    each(criterion?.check_ids, ['criteria', index, 'check_ids'], check);
+    if (criterion?.human && criterion.review) {
+      refuse(['criteria', index, 'review'], 'cannot go with human: true. Keep the one that says who judges it.');
+    }
+  });
   if (rules.draft) judgeProof(contract, refuse);
   if (contract.success_mode === 'any' && checks?.length === 0) {
     refuse(['success_mode'], 'is "any", which needs a check to go from failing to passing. Add one, or use "all".');
@@ -58,12 +65,19 @@ function hasNoChecks(owner: { check_ids?: unknown[] }): boolean {
   return !('check_ids' in owner) || owner.check_ids?.length === 0;
 }
 
+function onlyDocuments(task: Salvaged<WrittenTask>, { scope }: Contract): boolean {
+  return [task.scope, scope?.allowed].some((globs = []) =>
+    isDocumentation(globs.map((glob) => withSlashes(glob ?? ''))),
+  );
+}
+
 function judgeTask(task: Salvaged<WrittenTask>, needsCheck: boolean, refuse: Refuse): void {
   if (task.id === FIX || task.id === CLEANUP) {
     refuse(['id'], `is "${task.id}", which is reserved for a task that Belay adds. Choose another id.`);
   }
   if (needsCheck && hasNoChecks(task) && !task.investigate) {
-    const remedy = 'List its checks in check_ids, or set investigate: true if it only reads.';
+    const remedy =
+      'List its checks in check_ids, give it a scope of documentation only, or set investigate: true if it only reads.';
     refuse([], `${task.id === undefined ? '' : `(${task.id}) `}is linked to no check. ${remedy}`);
   }
   if (task.investigate && task.side_effects?.length) {
@@ -108,10 +122,11 @@ function judgeSideEffects({ tasks = [], approval_gates = [] }: Contract, refuse:
 function judgeProof({ criteria = [], tasks = [] }: Contract, refuse: Refuse): void {
   const worked = new Set(tasks.flatMap((task) => (task?.investigate ? [] : (task?.check_ids ?? []))));
   criteria.forEach((criterion, index) => {
-    if (!criterion || criterion.human) return;
+    if (!criterion || criterion.human || criterion.review) return;
     const name = criterion.id === undefined ? '' : `(${criterion.id}) `;
     if (hasNoChecks(criterion)) {
-      refuse(['criteria', index], `${name}maps to no check. List its proof in check_ids, or set human: true.`);
+      const remedy = 'List its proof in check_ids, or set review: true or human: true.';
+      refuse(['criteria', index], `${name}maps to no check. ${remedy}`);
     } else if (tasks.length > 0 && criterion.check_ids?.every((id) => !worked.has(id))) {
       refuse(['criteria', index], `${name}maps to no task. Add one of its checks to the task that meets it.`);
     }

@@ -48,6 +48,7 @@ const criterion = z.strictObject({
   text: needed(text, 'What must be true when the work is done.', { mistakes: ['description'] }),
   check_ids: optional(ids, 'The checks that prove it.', checkIds),
   human: optional(z.boolean(), 'True when no command can judge it. The person signs it at the end.'),
+  review: optional(z.boolean(), 'True when reading the change can judge it. The reviewer rules on it.'),
 });
 
 const scope = z.strictObject({
@@ -84,7 +85,11 @@ const task = z.strictObject({
     mistakes: ['dependencies', 'depends', 'deps', 'needs', 'after'],
   }),
   scope: optional(globs, "Globs that narrow the contract's scope. Tasks with disjoint scopes may run in parallel."),
-  check_ids: optional(ids, 'The checks that prove the task. Only an investigation needs none.', checkIds),
+  check_ids: optional(
+    ids,
+    'The checks that prove the task. An investigation needs none, nor does a task whose scope is documentation.',
+    checkIds,
+  ),
   investigate: optional(z.boolean(), 'True for a read-only task, whose answer goes to the tasks that depend on it.'),
   agent: optional(name, 'A configured agent to use instead of the usual worker.'),
   side_effects: optional(z.array(sideEffect), 'What it does that cannot be taken back. It waits for their gates.'),
@@ -99,7 +104,7 @@ export const CONTRACT_SCHEMA = z.strictObject({
   }),
   goal_id: optional(name, 'A short name for the goal.'),
   objective: needed(text, 'What the run is to achieve.', { mistakes: ['goal'] }),
-  criteria: optional(z.array(criterion), 'Acceptance criteria, each proved by checks or marked human.', {
+  criteria: optional(z.array(criterion), 'Acceptance criteria, each proved by checks, or marked review or human.', {
     mistakes: ['acceptance_criteria'],
   }),
   non_goals: optional(z.array(text), 'What is not to be done.'),

@@ -60,11 +60,13 @@ function complete(written: WrittenContract): Contract {
     schema_version: 1,
     goal_id: written.goal_id ?? null,
     objective,
-    criteria: criteria.map(({ id, text, check_ids, human = false }) => ({
+    criteria: criteria.map(({ id, text, check_ids, human = false, review }) => ({
       id,
       text,
       check_ids: distinct(check_ids),
       human,
+      // Absent unless it is set, so that a contract without it keeps its hash.
+      ...(review && { review }),
     })),
     non_goals: written.non_goals ?? [],
     constraints: written.constraints ?? [],

@@ -70,6 +70,12 @@ const REFUSED: [string, object, string, RegExp, Options?][] = [
   ['an unknown agent', { tasks: [task('A', { agent: 'codx' })] }, 'tasks[0].agent', /"codex"/, { agents: ['codex'] }],
   ['a task that needs itself', { tasks: [task('A', { depends_on: ['A'] })] }, 'tasks[0].depends_on', /cycle: A -> A/],
   ['a task with no check', { tasks: [task('A', { check_ids: [] })] }, 'tasks[0]', /\(A\) is linked to no check/],
+  [
+    'a criterion with two judges',
+    { criteria: [{ id: 'AC-1', text: 't', human: true, review: true }] },
+    'criteria[0].review',
+    /cannot go with human/,
+  ],
   ['one id for a list', { tasks: [task('A', { check_ids: 'unit' })] }, 'tasks[0].check_ids', /\["unit"\]/],
   ['a task that is only text', { tasks: ['Do it'] }, 'tasks[0]', /Write a mapping/],
   ['the id FIX', { tasks: [task('FIX')] }, 'tasks[0].id', /reserved/],
@@ -212,6 +218,42 @@ describe('validating a contract', () => {
       valid({ tasks: [], goal_id: null }),
       contractFor('Export', [commandCheck('unit', ['npm', 'test'])]),
     );
+  });
+
+  const SCOPES: [scope: string[], needsCheck: boolean][] = [
+    [['README.md', 'docs/**', '!docs/old/**'], false],
+    [['**/*.{md,rst}', 'CHANGELOG', 'README*', 'pkg\\doc\\usage.txt', 'docs/'], false],
+    [['README.md', 'src/**'], true],
+    [['*.{md,js}'], true],
+    [['docs/conf.py'], true],
+    [['src/history.*'], true],
+    [['src/docs/**'], true],
+    [['requirements.txt'], true],
+    [['!src/**'], true],
+  ];
+  for (const [scope, needsCheck] of SCOPES) {
+    it(`${needsCheck ? 'needs a' : 'needs no'} check for a task that may change ${scope.join(' ')}`, () => {
+      const written = { objective: 'x', checks: [{ id: 'unit', command: ['true'] }] };
+      const unchecked = task('A', { check_ids: [] });
+      for (const more of [{ tasks: [{ ...unchecked, scope }] }, { tasks: [unchecked], scope: { allowed: scope } }]) {
+        const { faults } = validateContract({ ...written, ...more }, { draft: true });
+        assert.deepEqual(
+          faults.map(({ path }) => path),
+          needsCheck ? [['tasks', 0]] : [],
+        );
+      }
+    });
+  }
+
+  it('leaves a criterion to the reviewer without a check, and stores the key only when it is set', () => {
+    const criteria = [
+      { id: 'AC-1', text: 't', review: true },
+      { id: 'AC-2', text: 't', review: false, human: true },
+    ];
+    assert.deepEqual(validateContract({ objective: 'x', checks: [], criteria }, { draft: true }).contract?.criteria, [
+      { id: 'AC-1', text: 't', check_ids: [], human: false, review: true },
+      { id: 'AC-2', text: 't', check_ids: [], human: true },
+    ]);
   });
 
   it('needs no check for an investigation, or where the contract has none', () => {

@@ -1,7 +1,8 @@
 import { commandLine, listOf } from '../../base/text';
-import { isAmong, isRunnable, type Check } from '../../contract/contract';
+import { commandCheck, isAmong, isRunnable, type Check, type RunnableCheck } from '../../contract/contract';
 import type { Draft } from '../../model/plan';
 import type { Run } from '../../model/run';
+import type { Setup } from '../../model/setup';
 
 /** What counts as a pass. A copy of a known check with a looser one is a different check. */
 function standardOf(check: Check): string {
@@ -10,16 +11,29 @@ function standardOf(check: Check): string {
   return JSON.stringify([check.runs, check.required_passes, ...bounds]);
 }
 
+/** One of the project's checks, package scripts or make targets, also with more arguments. */
+export function isProjectsOwn(setup: Setup, check: RunnableCheck): boolean {
+  return isAmong(check, [...setup.projectChecks, ...scriptsFor(setup, check)]);
+}
+
+/** To make, a further word is a further target, which may be one that deploys. */
+function scriptsFor({ toolchain }: Setup, { command }: RunnableCheck): Check[] {
+  return toolchain.scripts
+    .filter((script) => script[0] !== 'make' || script.length === command.length)
+    .map((script) => commandCheck('', script));
+}
+
+function isKnown(setup: Setup, check: RunnableCheck): boolean {
+  const known = [...setup.givenChecks, ...setup.projectChecks, ...scriptsFor(setup, check)];
+  return isAmong(
+    check,
+    known.filter((each) => standardOf(each) === standardOf(check)),
+  );
+}
+
 /** Why only the person may approve this plan. Empty when Belay may. */
 export function whyNeedsEyes(run: Run, { contract }: Draft): string[] {
-  const known = [...run.setup.givenChecks, ...run.setup.projectChecks];
-  const proposed = contract.checks.filter(isRunnable).filter(
-    (check) =>
-      !isAmong(
-        check,
-        known.filter((each) => standardOf(each) === standardOf(check)),
-      ),
-  );
+  const proposed = contract.checks.filter(isRunnable).filter((check) => !isKnown(run.setup, check));
   const exempt = contract.scope.may_change_checks;
   return [
     ...contract.approval_gates.map((gate) => `It has an approval gate: ${gate.description}`),
