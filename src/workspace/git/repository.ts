@@ -75,11 +75,16 @@ export async function currentBranch(dir: Dir): Promise<string | null> {
   return branch === '.invalid' ? (await gitLine(dir, ['branch', '--show-current'])) || null : branch;
 }
 
-/** Untracked paths that an ignore rule covers. A folder is listed only when a rule names the folder itself. */
-export async function ignoredPaths(dir: Dir): Promise<string[]> {
+/** What the person's index lacks. An ignored folder is listed only when a rule names the folder itself. */
+export async function unknownPaths(dir: Dir): Promise<{ ignored: string[]; untracked: string[] }> {
   const listing = ['--ignored=matching', '--untracked-files=all', '--ignore-submodules=all', '--no-renames'];
   const records = await gitRecords(dir, ['status', '--porcelain', '-z', ...listing]);
-  return records.filter((record) => record.startsWith('!! ')).map((record) => record.slice(3));
+  const marked = (mark: string): string[] => records.flatMap((each) => (each.startsWith(mark) ? each.slice(3) : []));
+  return { ignored: marked('!! '), untracked: marked('?? ') };
+}
+
+export async function ignoredPaths(dir: Dir): Promise<string[]> {
+  return (await unknownPaths(dir)).ignored;
 }
 
 /** The empty tree stands for no commit. */

@@ -3,16 +3,16 @@ import path from 'node:path';
 import { listOf } from '../../core/base/text';
 import type { Violation } from '../../core/model/readings';
 import type { TreeId } from '../../core/model/steps';
-import { git, gitRecords, orNull, type Dir } from '../git/git';
-import { coveredBy, encodeRecords, literalPathspec } from '../git/paths';
+import { gitRecords, type Dir } from '../git/git';
+import { isAmongRules, rulesHiding } from '../git/ignore-rules';
+import { coveredBy, literalPathspec } from '../git/paths';
 import { ignoredPaths } from '../git/repository';
 import { listFiles } from '../git/trees';
+import { isLeftByTool } from '../snapshots/artifacts';
 import type { Edit } from './edits';
 
 /** Keeps a command line within what Windows allows. */
 const MOST_SUSPECTS = 200;
-const BUILD_OUTPUT =
-  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin\/(?:Debug|Release)|coverage|htmlcov|venv|test-results|playwright-report|__pycache__|[^/]+\.egg-info|\.(?:venv|tox|nox|next|nuxt|svelte-kit|turbo|vite|yarn|gradle|idea|nyc_output|hypothesis|[\w-]*cache))(?:\/|$)|\.(?:py[co]|o|class|log|tsbuildinfo|lcov|swp)$|(?:^|\/)(?:\.DS_Store|\.coverage|(?:coverage|junit)\.\w+)$/;
 
 export function isIgnoreFile(file: string): boolean {
   return path.posix.basename(file) === '.gitignore';
@@ -27,7 +27,7 @@ export async function hiddenFiles(
 ): Promise<Violation[]> {
   if (edits.length === 0) return [];
   const isExcluded = coveredBy(excluded);
-  const isKnown = (file: string): boolean => BUILD_OUTPUT.test(file) || isExcluded(file);
+  const isKnown = (file: string): boolean => isLeftByTool(file) || isExcluded(file);
   const suspects = (await ignoredPaths(dir)).filter((file) => !isKnown(file));
   if (suspects.length === 0) return [];
 
@@ -45,30 +45,10 @@ export async function hiddenFiles(
   );
 
   return edits.flatMap(({ path: file, before }): Violation[] => {
-    const oldRules = new Set(before?.split('\n').map((line) => line.trim()));
-    const caught = hidden.filter(({ source, rule }) => source === file && !oldRules.has(rule));
+    const caught = hidden.filter(({ source, rule }) => source === file && !isAmongRules(before, rule));
     const [first] = caught;
     if (first === undefined) return [];
     const claim = `A new ignore rule hides ${listOf(caught.map((one) => one.file))} from review and from the result`;
     return [{ source: 'scope', rule: 'hidden-by-ignore', file, line: first.line, quote: first.rule, claim }];
   });
-}
-
-async function rulesHiding(
-  dir: Dir,
-  files: string[],
-): Promise<{ file: string; source: string; line: number; rule: string }[]> {
-  if (files.length === 0) return [];
-  // The ./ keeps a name that begins with a colon from being read as a pathspec.
-  const input = encodeRecords(files.map((file) => `./${file}`));
-  const answer = (await orNull(git(dir, ['check-ignore', '-z', '--verbose', '--stdin'], { input }))) ?? '';
-  return Array.from(
-    answer.matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0\.\/([^\0]*)\0/g),
-    ([, source = '', line, rule = '', file = '']) => ({
-      file,
-      source,
-      line: Number(line),
-      rule: rule.trim(),
-    }),
-  );
 }

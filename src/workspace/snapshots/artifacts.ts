@@ -18,12 +18,14 @@ const TOOLS_FOLDERS = new Set([
 /** Work is put in the last three too, and would be lost if a check's output there excluded the whole folder. */
 const OUTPUT_FOLDERS = new Set([...TOOLS_FOLDERS, 'dist', 'build', 'out']);
 const REPORT_FILE = /(^|\/)[^/]*(junit|coverage|report|results?)[^/]*\.(xml|info|lcov|out|tap|sarif)$/i;
+const LEFT_BY_TOOL =
+  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|bin\/(?:Debug|Release)|coverage|htmlcov|venv|test-results|playwright-report|__pycache__|[^/]+\.egg-info|\.(?:venv|tox|nox|next|nuxt|svelte-kit|turbo|vite|yarn|gradle|idea|nyc_output|hypothesis|[\w-]*cache))(?:\/|$)|\.(?:py[co]|o|class|log|tsbuildinfo|lcov|swp)$|(?:^|\/)(?:\.DS_Store|\.coverage|(?:coverage|junit)\.\w+)$/;
 const SOURCE_FILE =
   /\.([cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kts?|scala|cs|fs|swift|[ch]|cc|[ch]pp|php|exs?|dart|lua|sh|sql|s?css)$/;
 const TEST_SNAPSHOT =
   /(^|\/)(__(image_|file_)?snapshots__|[^/]+-snapshots|snapshots)\/|\.(snap|snapshot|ambr|golden)$|\.(approved|verified)\.\w+$/;
 /** A new folder with this many files in it is output, whatever its name. */
-const MANY_FILES = 50;
+export const MANY_FILES = 50;
 
 const FOLDER_NAMES = [...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS].map((name) => name.replaceAll('.', '\\.')).join('|');
 const CACHE_FOLDER = new RegExp(`(?:^|/)(?:${FOLDER_NAMES}|[^/]+\\.egg-info)/`);
@@ -46,9 +48,18 @@ export function isOutput(file: string): boolean {
   return !isTestSnapshot(file) && (REPORT_FILE.test(file) || folders.some((name) => OUTPUT_FOLDERS.has(name)));
 }
 
+export function isSource(file: string): boolean {
+  return SOURCE_FILE.test(file);
+}
+
 /** Anything but source. */
 export function mayBeOutput(file: string): boolean {
-  return isOutput(file) || (!isTestSnapshot(file) && !SOURCE_FILE.test(file));
+  return isOutput(file) || (!isTestSnapshot(file) && !isSource(file));
+}
+
+/** Its name, or its folder's, says that a build, a runner or an editor wrote it. */
+export function isLeftByTool(file: string): boolean {
+  return LEFT_BY_TOOL.test(file);
 }
 
 export function isTestSnapshot(file: string): boolean {
