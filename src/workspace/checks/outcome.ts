@@ -4,8 +4,7 @@ import { duration, oneLine, plural } from '../../core/base/text';
 import type { MetricCheck, RunnableCheck } from '../../core/contract/contract';
 import type { CheckOutcome } from '../../core/model/readings';
 import type { Environment } from '../../system/process';
-import { readTests } from '../runners/read-tests';
-import type { TestReport } from '../runners/report';
+import { namesOf, type TestReport } from '../runners/report';
 import {
   classOfBreakages,
   classOfErrors,
@@ -28,14 +27,14 @@ interface Circumstances {
   env: Environment;
   /** For a command that did not start. */
   remedy: string | null;
-  reportFiles: string[];
+  report: TestReport | null;
 }
 
 type Judgement = Pick<CheckOutcome, 'result' | 'summary'> & Partial<Pick<CheckOutcome, 'tests' | 'errorClass'>>;
 
 export function outcomeOf(check: RunnableCheck, execution: Execution, circumstances: Circumstances): CheckOutcome {
   const mask = (text: string): string => maskSecrets(text, circumstances.env);
-  const report = readTests(execution, circumstances.reportFiles);
+  const { report } = circumstances;
   const short = { ...execution, stdout: condensed(execution.stdout), stderr: condensed(execution.stderr) };
   const { result, summary, tests = null, errorClass = summary } = judge(check, short, report, circumstances);
   return {
@@ -84,18 +83,26 @@ function judgeMetric(check: MetricCheck, value: number | null): Judgement {
 
 /** Whatever may hide failing tests counts as one more failure, without a name, so that the list reads as partial. */
 function judgeFailure(execution: Execution, report: TestReport | null, tidy: Tidy): Judgement {
-  const counted = report ? Math.max(report.failed, report.failing.length) : 0;
+  const counted = report ? Math.max(report.failed, namesOf(report, 'failed').length) : 0;
   if (report === null || counted + report.breakages.length === 0) {
     const error = firstError(execution);
     const summary = `exited with ${execution.exit.code ?? ''}${error === null ? '' : `: ${error}`}`;
     return { result: 'fail', summary, errorClass: classOfErrors(execution, tidy) };
   }
-  const failing = distinct(report.failing.map((name) => oneLine(tidy(name), 500)).sort());
+  const failing = distinct(
+    namesOf(report, 'failed')
+      .map((name) => oneLine(tidy(name), 500))
+      .sort(),
+  );
   const failed = counted + report.breakages.length + (execution.cut ? 1 : 0);
   const isListed = failing.length === counted && !execution.cut;
   const classes = [
     failing.length > 0 && classOfTests(failing),
-    report.breakages.length > 0 && classOfBreakages(report.breakages, tidy),
+    report.breakages.length > 0 &&
+      classOfBreakages(
+        report.breakages.map(({ text }) => text),
+        tidy,
+      ),
     !isListed && classOfErrors(execution, tidy),
   ];
   return {
@@ -110,7 +117,7 @@ function summaryOf({ total, breakages }: TestReport, counted: number): string {
   const tests = total === null || total < counted ? plural(counted, 'test') : `${counted} of ${plural(total, 'test')}`;
   const [breakage] = breakages;
   if (breakage === undefined) return `${tests} failed`;
-  return `${counted > 0 ? `${tests} failed, and others` : 'tests'} may not have run: ${breakage}`;
+  return `${counted > 0 ? `${tests} failed, and others` : 'tests'} may not have run: ${breakage.text}`;
 }
 
 /** Two failures must not pass for one, even where a runner gives them the same name. */

@@ -6,6 +6,8 @@ import type { CheckOutcome } from '../../core/model/readings';
 import { openCappedLog, type CappedLog } from '../../system/capped-log';
 import type { Environment, Launch } from '../../system/process';
 import { repositoryTop } from '../../system/repository-top';
+import { readTests } from '../runners/read-tests';
+import type { TestReport } from '../runners/report';
 import { textOf } from '../toolchain/disk';
 import { invocationsOf } from '../toolchain/invocations';
 import { checkEnvironment } from './environment';
@@ -22,6 +24,8 @@ export interface CheckContext {
   signal: AbortSignal;
   /** Tests to look out for, by the names under which they failed earlier. */
   expected?: readonly string[];
+  /** Hears what the runner reported, once for each execution. It says more than an outcome, which is journalled. */
+  onReport?: (report: TestReport | null) => void;
 }
 
 /** Runs a check as often as it takes to decide it. One that cannot start, times out or is killed is `unknown`. */
@@ -61,11 +65,13 @@ async function runOnce(log: CappedLog, check: RunnableCheck, context: CheckConte
   const freshReports = await watchReportFiles(invocations, cwd);
   const execution = await execute(check, { cwd, env: checkEnvironment(invocations), signal }, launch, log);
   const remedy = execution.exit.startFailure === null ? null : await whyCannotStart(check, folder, env);
+  const report = readTests(execution, await freshReports());
+  context.onReport?.(report);
   return outcomeOf(check, execution, {
     folders: await namesOf(folder),
     env,
     remedy,
-    reportFiles: await freshReports(),
+    report,
   });
 }
 

@@ -1,12 +1,26 @@
 // go test and cargo test.
-import { captures, qualified, sections, sumOf, type Output, type TestReport } from './report';
+import {
+  captures,
+  failure,
+  inferred,
+  qualified,
+  reportOf,
+  sections,
+  sumOf,
+  type Breakage,
+  type Output,
+  type TestCase,
+  type TestReport,
+} from './report';
 
-const GO_PACKAGE = /^(ok {2}|FAIL)\t(\S+)(.*)/gm;
+const GO_PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/gm;
+const GO_STATUS = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
-export function readGo(text: string, { stderr }: Output): TestReport | null {
+export function readGo(text: string): TestReport | null {
   const packages = sections(text, GO_PACKAGE);
   if (packages.length === 0) return null;
-  const report: TestReport = { total: null, failed: 0, failing: [], breakages: [] };
+  const cases: TestCase[] = [];
+  const breakages: Breakage[] = [];
   // A package's verdict comes after its output.
   const outputs = [text.slice(0, text.search(GO_PACKAGE)), ...packages.map(({ body }) => body)];
 
@@ -16,22 +30,50 @@ export function readGo(text: string, { stderr }: Output): TestReport | null {
       groups: [verdict, name = '', note = ''],
     },
   ] of packages.entries()) {
-    if (verdict !== 'FAIL') continue;
     const output = outputs[index] ?? '';
-    const failed = captures(output, /^ *--- FAIL: (\S+)/gm);
-    const leaves = failed.filter((test, at) => !failed[at + 1]?.startsWith(`${test}/`));
-    report.failing.push(...leaves.map((test) => qualified(name, test)));
+    const tests = goTestsIn(output, name).filter(({ status }) => verdict === 'FAIL' || status !== 'failed');
+    cases.push(...tests);
     // A package that ran to its end says FAIL on a line of its own.
-    if (failed.length > 0 && /^FAIL$/m.test(output)) continue;
-    const compileErrors = note.includes('failed]') ? captures(stderr, /^(\S+\.go:.*)/gm).sort() : [];
+    if (verdict !== 'FAIL' || (tests.some(({ status }) => status === 'failed') && /^FAIL$/m.test(output))) continue;
     const crash = /^(?:panic|fatal error|exit status|signal).*/m.exec(output)?.[0] ?? 'failed outside its tests';
-    report.breakages.push(`${name}: ${compileErrors.length > 0 ? compileErrors.join('\n') : crash}`);
+    breakages.push(note.includes('failed]') ? goBuildFailure(text, name) : { file: null, text: `${name}: ${crash}` });
   }
-  // Only -v lists the tests that pass. A test with subtests counts through them.
-  const ran = captures(text, /^ *--- (?:PASS|FAIL|SKIP): (\S+)/gm);
-  const total = /^=== RUN /m.test(text) ? ran.filter((test, at) => !ran[at + 1]?.startsWith(`${test}/`)).length : null;
-  return { ...report, total, failed: report.failing.length };
+  // Only -v lists the tests that pass.
+  const isListed =
+    /^=== RUN /m.test(text) || packages.every(({ groups }) => /\[no test|failed\]/.test(groups[2] ?? ''));
+  return reportOf({ total: isListed ? cases.length : null, cases, breakages });
 }
+
+/** A test with subtests counts through them, unless it failed and none of them did. */
+function goTestsIn(output: string, owner: string): TestCase[] {
+  const results = sections(output, /--- (PASS|FAIL|SKIP): (\S+) \(.*/g);
+  const parents = new Set(
+    results.flatMap(({ groups: [verdict, test = ''] }) =>
+      [...test.matchAll(/\//g)].flatMap(({ index }) =>
+        ['PASS', verdict].map((one) => `${one ?? ''} ${test.slice(0, index)}`),
+      ),
+    ),
+  );
+  return results.flatMap(({ groups: [verdict = '', test = ''], body }): TestCase[] => {
+    if (parents.has(`${verdict} ${test}`)) return [];
+    const [name, status] = [qualified(owner, test), GO_STATUS[verdict as keyof typeof GO_STATUS]];
+    if (status !== 'failed') return [{ name, file: null, status }];
+    // With -v, what a test says comes before its verdict.
+    const said = output.split(`=== RUN   ${test}\n`, 2)[1] ?? body;
+    return [failure(name, null, /^(?: +\S+\.go:\d+: |(?=panic: ))(.*)/m.exec(said)?.[1] ?? '')];
+  });
+}
+
+function goBuildFailure(text: string, name: string): Breakage {
+  const builds = sections(text, /^# (\S+).*/gm);
+  const own = builds.filter(({ groups: [built] }) => built === name || built === `${name}_test`);
+  const printed = own.length > 0 ? own.map(({ body }) => body).join('') : text;
+  const errors = captures(printed, /^(\S+\.go:.*)/gm).sort();
+  const file = /^(?:\.\/)?(\S+\.go):/.exec(errors[0] ?? '')?.[1] ?? null;
+  return { file, text: `${name}: ${errors.join('\n') || 'could not be built'}`, unloadable: true };
+}
+
+const CARGO_CASE = /^test (.*?)(?: \(line \d+\))?(?: - (?:should panic|compile(?: fail)?))? \.\.\. (ok$|ignored)/gm;
 
 export function readCargo(text: string, { stdout }: Output): TestReport | null {
   const binaries = sections(stdout, /^running (\d+) tests?$/gm);
@@ -39,23 +81,31 @@ export function readCargo(text: string, { stdout }: Output): TestReport | null {
   // Cargo names each target that fails, in order, on the other stream.
   const targets = captures(text, /^error: \w+ failed, to rerun pass [`'](.*)[`']/gm);
   const failedBinaries = binaries.filter(({ body }) => !/^test result: ok\./m.test(body));
-  const report: TestReport = {
-    total: sumOf(stdout, /^running (\d+) tests?$/gm),
-    failed: sumOf(stdout, /^test result: .*?(\d+) failed/gm),
-    failing: [],
-    breakages: [
-      ...captures(text, /^(error(?:\[E\d+\]: |: could not compile).*)/gm),
-      ...targets.slice(failedBinaries.length),
-    ],
-  };
+  const cases = Array.from(stdout.matchAll(CARGO_CASE), ([, name = '', verdict]): TestCase => {
+    return { name, file: null, status: verdict === 'ok' ? 'passed' : 'skipped' };
+  });
+  const breakages = [
+    ...captures(text, /^(error(?:\[E\d+\]: |: could not compile).*)/gm),
+    ...targets.slice(failedBinaries.length),
+  ].map(inferred);
   for (const [index, { body }] of failedBinaries.entries()) {
     const target = targets[index]?.replaceAll('--', '');
-    const listed = /^failures:\n((?: {4}.*\n)+)\ntest result: /m.exec(body)?.[1];
-    if (listed === undefined) report.breakages.push(`${target ?? 'a test binary'} crashed`);
-    else
-      report.failing.push(
-        ...captures(listed, /^ {4}(.*?)(?: \(line \d+\))?$/gm).map((name) => qualified(target, name)),
-      );
+    const listed = /^failures:\n((?: {4}.*\n)+)\n?test result: /m.exec(body)?.[1];
+    if (listed === undefined) breakages.push(inferred(`${target ?? 'a test binary'} crashed`));
+    for (const [, test = '', name] of listed?.matchAll(/^ {4}((.*?)(?: \(line \d+\))?)$/gm) ?? []) {
+      const [, file = null, error = ''] =
+        /panicked at (\S+?):[\d:]+\n(.*)/.exec(body.split(`---- ${test} stdout`, 2)[1] ?? '') ?? [];
+      // A panic may be anywhere, but only an assertion is likely to be in the test.
+      cases.push(failure(qualified(target, name), error.startsWith('assertion') ? file : null, error));
+    }
   }
-  return report;
+  return reportOf({
+    total: sumOf(stdout, /^running (\d+) tests?$/gm),
+    failed: sumOf(stdout, /^test result: .*?(\d+) failed/gm),
+    skipped: sumOf(stdout, /^test result: .*?(\d+) ignored/gm),
+    cases,
+    breakages,
+    // Without --no-fail-fast, it stops at the first binary that fails.
+    partial: targets.length > 0 && !/^error: \d+ targets? failed/m.test(text),
+  });
 }

@@ -1,83 +1,132 @@
-// Mocha, Jest and Vitest, with their default reporters.
-import { captures, errorIn, qualified, sections, sumOf, type TestReport } from './report';
+// Mocha, Jest and Vitest, with their default and verbose reporters.
+import {
+  captures,
+  errorIn,
+  failure,
+  inferred,
+  outline,
+  qualified,
+  reportOf,
+  sections,
+  sumOf,
+  unloadable,
+  withoutRepeats,
+  type Breakage,
+  type TestCase,
+  type TestReport,
+} from './report';
 
 export function readMocha(text: string): TestReport | null {
   if (!/^ {2}\d+ passing \(/m.test(text)) return null;
-  const report: TestReport = {
-    total: sumOf(text, /^ {2}(\d+) (?:passing|pending|failing)\b/gm),
-    failed: 0,
-    failing: [],
-    breakages: [],
-  };
+  const failures: TestCase[] = [];
+  const breakages: Breakage[] = [];
   for (const {
     groups: [count],
     body: epilogue,
   } of sections(text, /^ {2}(\d+) failing$/gm)) {
     // Each group of the title is on a line of its own, and the last ends in a colon.
-    const failures = sections(epilogue, /^ {2}\d+\) ((?:.*\n(?= {7,}\S))*?.*):$/gm).slice(0, Number(count));
-    report.failed += Number(count);
     for (const {
       groups: [title = ''],
       body,
-    } of failures) {
+    } of sections(epilogue, /^ {2}\d+\) ((?:.*\n(?= {7,}\S))*?.*):$/gm).slice(0, Number(count))) {
       const name = qualified(...title.split(/\n */));
-      const isBreakage = /"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite/.test(name);
-      if (isBreakage) report.failed -= 1;
-      if (isBreakage) report.breakages.push(`${name}: ${errorIn(body)}`);
-      else report.failing.push(name);
+      if (/"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite/.test(name))
+        breakages.push({ file: null, text: `${name}: ${errorIn(body)}` });
+      else failures.push(failure(name, null, errorIn(body)));
     }
   }
-  return report;
+  const count = (kind: string): number => sumOf(text, new RegExp(`^ {2}(\\d+) ${kind}\\b`, 'gm'));
+  const listed = outline(text).flatMap(({ groups, line }): TestCase[] => {
+    const [, mark, title] = /^([✔✓√-]) (.*?)(?: \(\d+ms\))?$/.exec(line) ?? [];
+    if (mark === undefined) return [];
+    return [{ name: qualified(...groups, title), file: null, status: mark === '-' ? 'skipped' : 'passed' }];
+  });
+  const [failed, skipped] = [count('failing') - breakages.length, count('pending')];
+  // A dash also begins a line of a diff, or of a list that a test prints.
+  const isListed = listed.filter(({ status }) => status === 'skipped').length === skipped;
+  const cases = [...listed.filter(({ status }) => isListed || status === 'passed'), ...failures];
+  return reportOf({ total: count('passing') + skipped + failed, failed, skipped, cases, breakages });
 }
 
 export function readJest(text: string): TestReport | null {
   if (!/^Tests: +.*\d+ total$/m.test(text)) return null;
   // After many files, Jest prints every failure a second time.
   const once = text.replace(/^Summary of all failing tests$[^]*?(?=^Test Suites: )/gm, '');
-  const report: TestReport = {
-    total: sumOf(text, /^Tests: +.*?(\d+) total$/gm),
-    failed: sumOf(text, /^Tests: +(\d+) failed/gm),
-    failing: [],
-    breakages: captures(text, /^(Jest: .*threshold.*?)(?:: [\d.]+%)?$/gm),
-  };
+  const listed: TestCase[] = [];
+  const failures: TestCase[] = [];
+  const breakages = captures(text, /^(Jest: .*threshold.*?)(?:: [\d.]+%)?$/gm).map(inferred);
   for (const {
     groups: [verdict, file = ''],
     body,
   } of sections(once, /^ ?(FAIL|PASS) +(.*?)(?: \(\d.*\))?$/gm)) {
+    for (const { groups, line } of outline(body.split(/^ {2}● /m)[0] ?? '')) {
+      const [, passed, title] = /^(?:([✓√])|○ skipped|✎ todo) (.*?)(?: \([\d.]+ m?s\))?$/.exec(line) ?? [];
+      if (title) listed.push({ name: qualified(file, ...groups, title), file, status: passed ? 'passed' : 'skipped' });
+    }
     for (const {
       groups: [title = ''],
       body: error,
     } of verdict === 'FAIL' ? sections(body, /^ {2}● (?!Console$)(.*)/gm) : []) {
-      if (title === 'Test suite failed to run') report.breakages.push(`${file}: ${errorIn(error)}`);
-      else report.failing.push(qualified(file, ...title.split(' › ')));
+      if (title === 'Test suite failed to run') breakages.push(unloadable(file, errorIn(error)));
+      else failures.push(failure(qualified(file, ...title.split(' › ')), file, errorIn(error)));
     }
   }
-  // A test with several errors is listed once for each.
-  if (report.failing.length > report.failed) report.failing = [...new Set(report.failing)];
-  if (/^Test Suites: .*\d+ of \d+ total/m.test(text) && !/^Test Suites: .*skipped/m.test(text)) {
-    report.breakages.push('the run stopped at a failure');
-  }
-  return report;
+  const partial = /^Test Suites: .*\d+ of \d+ total/m.test(text) && !/^Test Suites: .*skipped/m.test(text);
+  if (partial) breakages.push(inferred('the run stopped at a failure'));
+  const totals = captures(text, /^Tests: +(.*\d+ total)$/gm).join(', ');
+  const failed = sumOf(totals, /(\d+) failed/g);
+  return reportOf({
+    total: sumOf(totals, /(\d+) total/g),
+    failed,
+    skipped: sumOf(totals, /(\d+) (?:skipped|todo)/g),
+    cases: [...listed, ...withoutRepeats(failures, failed)],
+    breakages,
+    partial,
+  });
 }
 
+/** As the verbose reporter lists a test. The default one lists some under their file, and not always with their groups. */
+const VITEST_CASE = /^ ([✓↓□]) (.*?\.\w+ > .*?)(?: \d+m?s)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/gm;
+
 export function readVitest(text: string): TestReport | null {
+  if (/^No test files found, exiting with code 0/m.test(text) && !/^ +Test Files {2}/m.test(text))
+    return reportOf({ total: 0, cases: [] });
   if (!/^ +Test Files {2}.*\n +Tests {2}/m.test(text)) return null;
-  const report: TestReport = {
-    total: sumOf(text, /^ +Tests {2}.*\((\d+)\)$/gm),
-    failed: sumOf(text, /^ +Tests {2}(\d+) failed/gm),
-    failing: [],
-    breakages: [],
-  };
+  const fileOf = (name: string): string => (name.split(' > ')[0] ?? '').replace(/^\|.*?\| +/, '');
+  const failures: TestCase[] = [];
+  const breakages: Breakage[] = [];
   for (const {
     groups: [kind],
     body,
   } of sections(text, /^⎯+ (Failed Tests|Failed Suites|Unhandled Errors)\b.*/gm)) {
-    const failures = sections(body, /^ FAIL {2}(.*?)(?: \[ .* \])?$/gm);
-    if (kind === 'Failed Tests') report.failing.push(...failures.map(({ groups: [name = ''] }) => name));
-    else if (kind === 'Failed Suites')
-      report.breakages.push(...failures.map((one) => `${one.groups[0] ?? ''}: ${errorIn(one.body)}`));
-    else report.breakages.push(`unhandled: ${errorIn(body)}`);
+    if (kind === 'Unhandled Errors') breakages.push(inferred(`unhandled: ${errorIn(body)}`));
+    const entries = kind === 'Unhandled Errors' ? [] : sections(body, /^ FAIL {2}(.*?)(?: \[ .* \])?$/gm);
+    for (const [
+      index,
+      {
+        groups: [name = ''],
+      },
+    ] of entries.entries()) {
+      // Those that fail alike share the error below the last of them.
+      const error = errorIn(entries.find((one, at) => at >= index && one.body.trim() !== '')?.body ?? '');
+      if (kind === 'Failed Tests') failures.push(failure(name, fileOf(name), error));
+      else if (name.includes(' > ')) breakages.push({ file: fileOf(name), text: `${name}: ${error}` });
+      else breakages.push(unloadable(fileOf(name), error));
+    }
   }
-  if (report.failing.length > report.failed) report.failing = [...new Set(report.failing)];
-  return report;
+  const listed = Array.from(text.matchAll(VITEST_CASE), ([, mark, name = '']): TestCase => {
+    return { name, file: fileOf(name), status: mark === '✓' ? 'passed' : 'skipped' };
+  });
+  const totals = captures(text, /^ +Tests {2}(.*)/gm).join(' | ');
+  const [total, failed] = [sumOf(totals, /\((\d+)\)/g), sumOf(totals, /(\d+) failed/g)];
+  const counts = captures(text, /^ +(?:Test Files|Tests) {2}(.*)/gm).join(' | ');
+  return reportOf({
+    total,
+    failed,
+    skipped: sumOf(totals, /(\d+) (?:skipped|todo|expected fail)/g),
+    cases: [...listed, ...withoutRepeats(failures, failed)],
+    breakages,
+    // After --bail, the parts do not add up.
+    partial: sumOf(counts, /(\d+) [a-z]/g) < sumOf(counts, /\((\d+)\)/g),
+  });
 }

@@ -1,47 +1,85 @@
 // node:test's spec reporter: a tree of results, the totals, and then each failure again with its file.
-import { crashIn, errorIn, qualified, relativeTo, sections, sumOf, type Output, type TestReport } from './report';
+import { crashOf, isFileTitle } from './node-files';
+import {
+  errorIn,
+  failure,
+  qualified,
+  relativeTo,
+  reportOf,
+  sections,
+  sumOf,
+  type Breakage,
+  type Output,
+  type TestCase,
+  type TestReport,
+} from './report';
 
-const RESULT = /^( *)([▶✖✔]) (.*?)( \([\d.]+ms\))?( # .*)?$/gm;
+const RESULT = /^( *)([▶✖✔﹣⚠]) (.*?)( \([\d.]+ms\))?( # .*)?$/gm;
 const LISTED_FAILURE = /^(?:test at (.*):\d+:\d+\n)?[✖⚠] (.*?)(?: \([\d.]+ms\))?( # .*)?$/gm;
+
+interface Result {
+  title: string;
+  groups: string[];
+  status: TestCase['status'];
+  isGroup: boolean;
+  /** What was printed since the result before. */
+  lead: string;
+}
 
 export function readNodeSpec(text: string, { cwd }: Output): TestReport | null {
   if (!/^ℹ duration_ms /m.test(text)) return null;
-  const report: TestReport = { total: sumOf(text, /^ℹ tests (\d+)$/gm), failed: 0, failing: [], breakages: [] };
+  const cases: TestCase[] = [];
+  const breakages: Breakage[] = [];
+  let files = 0;
   const runs = text.split(/^✖ failing tests:$/m);
 
-  for (const [index, listing] of runs.slice(1).entries()) {
-    const tree = runs[index] ?? '';
-    const failures = failuresIn(tree);
-    // A later run's tree follows the list, and only the list has files.
-    const listed = sections(listing, LISTED_FAILURE).filter(({ groups: [file, , todo] }) => file && !todo);
+  for (const [index, tree] of runs.entries()) {
+    // A later run's tree follows the list of failures, and only the list has files.
+    const results = resultsIn(tree.replace(/^test at .*\n.*/gm, ''));
+    for (const { title, groups, status, isGroup } of results) {
+      if (status === 'failed' || (isGroup && status === 'passed')) continue;
+      if (status === 'passed' && groups.length === 0 && isFileTitle(title, cwd)) files += 1;
+      else cases.push({ name: qualified(...groups, title), file: null, status });
+    }
+
+    const failures = results.filter(({ status }) => status === 'failed');
+    const listed = sections(runs[index + 1] ?? '', LISTED_FAILURE).filter(
+      ({ groups: [file, , todo] }) => file && !todo,
+    );
     for (const {
-      groups: [file = '', title = ''],
+      groups: [location = '', title = ''],
       body,
     } of listed) {
-      const at = failures.findIndex((failure) => failure.title === title);
-      const [failure] = at === -1 ? [] : failures.splice(at, 1);
-      const name = qualified(relativeTo(cwd, file), ...(failure?.groups ?? []), title);
-      if (relativeTo(cwd, title) === relativeTo(cwd, file))
-        report.breakages.push(`${file}: ${crashIn(failure?.lead ?? '')}`);
-      else if (failure?.isGroup) report.breakages.push(`${name}: ${errorIn(body)}`);
-      else report.failing.push(name);
+      const at = failures.findIndex((one) => one.title === title);
+      const [result] = at === -1 ? [] : failures.splice(at, 1);
+      const file = relativeTo(cwd, location);
+      const name = qualified(file, ...(result?.groups ?? []), title);
+      if (relativeTo(cwd, title) === file) {
+        files += 1;
+        breakages.push(crashOf(title, result?.lead ?? '', cwd));
+      } else if (result?.isGroup) breakages.push({ file, text: `${name}: ${errorIn(body)}` });
+      else cases.push(failure(name, file, errorIn(body)));
     }
   }
+  const report = reportOf({ total: sumOf(text, /^ℹ tests (\d+)$/gm) - files, cases, breakages, whole: true });
   // The runner's own count includes tests that failed only through their subtests, which it does not list.
-  const isListed = report.failing.length + report.breakages.length > 0;
-  return { ...report, failed: isListed ? report.failing.length : sumOf(text, /^ℹ (?:fail|cancelled) (\d+)$/gm) };
+  const unlisted = report.failed + breakages.length > 0 ? 0 : sumOf(text, /^ℹ (?:fail|cancelled) (\d+)$/gm);
+  return unlisted === 0 ? report : { ...report, failed: unlisted, whole: false };
 }
 
-/** `lead` is what was printed since the result before. */
-function failuresIn(tree: string): { title: string; groups: string[]; isGroup: boolean; lead: string }[] {
+function resultsIn(tree: string): Result[] {
   const open: string[] = [];
-  const results = sections(tree, RESULT);
-  return results.flatMap(({ groups: [indent = '', mark, title = '', time] }, index) => {
+  const lines = sections(tree, RESULT);
+  return lines.flatMap(({ groups: [indent = '', mark, title = '', time, directive] }, index): Result[] => {
+    // Tests print such marks too, but without a time.
+    if (mark !== '▶' && time === undefined && directive === undefined && mark !== '✖') return [];
     const depth = indent.length >> 1;
     const isGroup = open[depth] === title;
     open.length = Math.min(open.length, depth);
     if (mark === '▶' && time === undefined) open[depth] = title;
-    const lead = results[index - 1]?.body ?? tree.slice(0, tree.search(RESULT));
-    return mark === '✖' ? [{ title, groups: [...open], isGroup, lead }] : [];
+    if (mark === '▶') return [];
+    const lead = lines[index - 1]?.body ?? tree.slice(0, tree.search(RESULT));
+    const status = directive !== undefined || mark === '﹣' ? 'skipped' : mark === '✔' ? 'passed' : 'failed';
+    return [{ title, groups: [...open], status, isGroup, lead }];
   });
 }

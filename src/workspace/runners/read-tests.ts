@@ -4,7 +4,7 @@ import { readJest, readMocha, readVitest } from './javascript';
 import { readJunit } from './junit';
 import { readNodeSpec } from './node-spec';
 import { readPytest, readUnittest } from './python';
-import { crashIn, type Output, type Reader, type TestReport } from './report';
+import { crashIn, inferred, namesOf, type Output, type Reader, type TestReport } from './report';
 import { readTap } from './tap';
 
 const READERS: Reader[] = [
@@ -28,13 +28,13 @@ export function readTests(output: Output, reportFiles: readonly string[]): TestR
   const text = `${output.stdout}\n${output.stderr}`;
   const printed = merged(READERS.map((read) => read(text, output)));
   // A JUnit report repeats what the runner printed, so it only stands in.
-  const isListed = printed !== null && printed.failing.length >= printed.failed;
-  const report = (isListed ? null : merged([text, ...reportFiles].map(readJunit))) ?? printed;
+  const isListed = printed !== null && namesOf(printed, 'failed').length >= printed.failed;
+  const report = (isListed ? null : merged([text, ...reportFiles].map((xml) => readJunit(xml, output.cwd)))) ?? printed;
   const crash = report?.breakages.length === 0 ? CRASH.exec(text) : null;
   if (report === null || crash === null) return report;
 
   const isTrailer = crash[0].includes('Node.js v');
-  return { ...report, breakages: [isTrailer ? crashIn(text.slice(0, crash.index)) : crash[0]] };
+  return { ...report, breakages: [inferred(isTrailer ? crashIn(text.slice(0, crash.index)) : crash[0])] };
 }
 
 function merged(found: (TestReport | null)[]): TestReport | null {
@@ -43,7 +43,10 @@ function merged(found: (TestReport | null)[]): TestReport | null {
   return reports.reduce((a, b) => ({
     total: a.total === null || b.total === null ? null : a.total + b.total,
     failed: a.failed + b.failed,
-    failing: [...a.failing, ...b.failing],
+    skipped: a.skipped + b.skipped,
+    cases: [...a.cases, ...b.cases],
+    whole: a.whole && b.whole,
+    partial: a.partial || b.partial,
     breakages: [...a.breakages, ...b.breakages],
   }));
 }

@@ -13,13 +13,82 @@ export interface Output extends Streams {
   cwd: string;
 }
 
+export interface TestCase {
+  /** After its file and its groups, as far as the runner gives them. Some give the file only for a failure. */
+  name: string;
+  /** From the check's folder, or from a package's where the output does not say which folder that is. */
+  file: string | null;
+  /** A test that is pending, or expected to fail, is skipped. */
+  status: 'passed' | 'failed' | 'skipped';
+  error?: string;
+}
+
+/** What kept tests from running, and so may hide failures: a crash, a compile error, a broken hook. */
+export interface Breakage {
+  file: string | null;
+  text: string;
+  /** A file or a package could not be loaded or compiled. */
+  unloadable?: true;
+  /** No runner reported it as a failure, so after exit 0 it is more likely something that a test printed. */
+  inferred?: true;
+}
+
+/** The counts are the runner's own, less whatever stands in for a file or a hook. */
 export interface TestReport {
   total: number | null;
-  /** By the runner's own count. */
   failed: number;
-  failing: string[];
-  /** What kept tests from running, and so may hide failures: a crash, a compile error, a broken hook. */
-  breakages: string[];
+  skipped: number;
+  /** Most runners list only the failures unless they are asked for more. */
+  cases: TestCase[];
+  /** Every test that ran or was skipped is among the cases. */
+  whole: boolean;
+  /** Part of the suite may not have been run or reported, so the total cannot be compared with another run's. */
+  partial: boolean;
+  breakages: Breakage[];
+}
+
+export function reportOf(found: Partial<TestReport> & Pick<TestReport, 'total' | 'cases'>): TestReport {
+  return {
+    failed: namesOf(found, 'failed').length,
+    skipped: namesOf(found, 'skipped').length,
+    whole: found.total !== null && found.cases.length >= found.total,
+    partial: false,
+    breakages: [],
+    ...found,
+  };
+}
+
+export function namesOf({ cases }: Pick<TestReport, 'cases'>, status: TestCase['status']): string[] {
+  return cases.filter((one) => one.status === status).map(({ name }) => name);
+}
+
+export function failure(name: string, file: string | null, error: string): TestCase {
+  return { name, file, status: 'failed', error };
+}
+
+export function unloadable(file: string, error: string): Breakage {
+  return { file, text: `${file}: ${error}`, unloadable: true };
+}
+
+export function inferred(text: string): Breakage {
+  return { file: null, text, inferred: true };
+}
+
+/** A test with several errors is listed once for each, while two tests may have one name. `count` tells which. */
+export function withoutRepeats(failures: TestCase[], count: number): TestCase[] {
+  return failures.length > count ? [...new Map(failures.map((one) => [one.name, one])).values()] : failures;
+}
+
+/** The lines of a tree that is indented by two spaces a level, each with the headings above it. */
+export function outline(text: string): { groups: string[]; line: string }[] {
+  const open: string[] = [];
+  return Array.from(text.matchAll(/^((?: {2})+)(\S.*)/gm), ([, indent = '', line = '']) => {
+    const depth = indent.length / 2 - 1;
+    const groups = open.slice(0, depth);
+    open.length = depth;
+    open[depth] = line;
+    return { groups, line };
+  });
 }
 
 /** Null when the output is not this runner's. `text` is both streams, one after the other. */
@@ -35,7 +104,7 @@ export function sumOf(text: string, pattern: RegExp): number {
   return captures(text, pattern).reduce((sum, count) => sum + Number(count), 0);
 }
 
-export function qualified(...parts: (string | undefined)[]): string {
+export function qualified(...parts: (string | null | undefined)[]): string {
   return parts.filter(Boolean).join(' > ');
 }
 

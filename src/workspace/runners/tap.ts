@@ -1,16 +1,32 @@
 // The Test Anything Protocol, with what node:test and tape add to it.
-import { captures, crashIn, qualified, relativeTo, sections, sumOf, type Output, type TestReport } from './report';
+import { crashOf, isFileTitle } from './node-files';
+import {
+  captures,
+  failure,
+  inferred,
+  qualified,
+  relativeTo,
+  reportOf,
+  sections,
+  sumOf,
+  type Breakage,
+  type Output,
+  type TestCase,
+  type TestReport,
+} from './report';
 
 const TEST_POINT = /^( *)(not )?ok\b *\d*(?: -)? *(.*)/gm;
-const DIRECTIVE = /(?<!\\)# *(?:skip|todo)/i;
+const DIRECTIVE = /(?<!\\)# *(?:skip|todo|expected failure).*/i;
 /** Errors in a group's own code or hooks, which keep its tests from running. */
 const GROUP_ERROR = /failureType: 'hookFailed'|type: 'suite'[^]*failureType: 'testCodeFailure'/;
 
 export function readTap(text: string, { cwd }: Output): TestReport | null {
   if (!/^(?:TAP version \d+|1\.\.\d+)/m.test(text)) return null;
-  const report: TestReport = { total: 0, failed: 0, failing: [], breakages: captures(text, /^ *(Bail out!.*)/gm) };
+  const isNode = /^# duration_ms /m.test(text);
+  const cases: TestCase[] = [];
+  const breakages: Breakage[] = captures(text, /^ *(Bail out!.*)/gm).map((line) => ({ file: null, text: line }));
   const groups: string[] = [];
-  let [points, topPoints, heading] = [0, 0, ''];
+  let [points, topPoints, files, heading] = [0, 0, 0, ''];
   // Comments come before the point that they introduce, and details after the one that they explain.
   let lead = text.slice(0, Math.max(0, text.search(TEST_POINT)));
 
@@ -26,24 +42,40 @@ export function readTap(text: string, { cwd }: Output): TestReport | null {
 
     const details = /^\s*---\n[^]*?\n *\.\.\.$/m.exec(body)?.[0] ?? '';
     const location = /^ *location: '(.*):\d+:\d+'/m.exec(details)?.[1];
-    const title = description.replace(/ # time=.*/, '').trim();
-    const name = qualified(
-      location && relativeTo(cwd, location),
-      heading,
-      ...groups.slice(0, indent.length >> 2),
-      title,
-    );
-    if (not !== undefined && !DIRECTIVE.test(description)) {
-      if (/^ *exitCode: /m.test(details)) report.breakages.push(`${relativeTo(cwd, title)}: ${crashIn(lead)}`);
-      else if (GROUP_ERROR.test(details)) report.breakages.push(`${name}: ${/error: (.*)/.exec(details)?.[1] ?? ''}`);
-      else if (!details.includes("failureType: 'subtestsFailed'")) report.failing.push(name || `test ${points}`);
-    }
+    const file = location === undefined ? null : relativeTo(cwd, location);
+    const title = description
+      .replace(/ # time=.*/, '')
+      .replace(DIRECTIVE, '')
+      .trim();
+    const name = qualified(file, heading, ...groups.slice(0, indent.length >> 2), title) || `test ${points}`;
+    const isSuite = details.includes("type: 'suite'");
+    const isLeaf = !isSuite && !/^ +1\.\.\d+$/m.test(lead);
+
+    if (DIRECTIVE.test(description)) cases.push({ name, file, status: 'skipped' });
+    else if (not ? /^ *exitCode: /m.test(details) : isNode && isLeaf && indent === '' && isFileTitle(title, cwd)) {
+      files += 1;
+      if (not) breakages.push(crashOf(title, lead, cwd));
+    } else if (!not) {
+      if (!isSuite) cases.push({ name, file, status: 'passed' });
+    } else if (GROUP_ERROR.test(details)) breakages.push({ file, text: `${name}: ${errorOf(details)}` });
+    else if (!details.includes("failureType: 'subtestsFailed'")) cases.push(failure(name, file, errorOf(details)));
     lead = body.replace(details, '');
   }
 
-  const planned = sumOf(text, /^1\.\.(\d+)/gm);
-  if (topPoints < planned || !/^1\.\.\d+/m.test(text))
-    report.breakages.push('the run ended before its plan was complete');
-  const isNode = /^# duration_ms /m.test(text);
-  return { ...report, failed: report.failing.length, total: isNode ? sumOf(text, /^# tests (\d+)$/gm) : points };
+  const isCutShort = topPoints < sumOf(text, /^1\.\.(\d+)/gm) || !/^1\.\.\d+/m.test(text);
+  if (isCutShort) breakages.push(inferred('the run ended before its plan was complete'));
+  return reportOf({
+    total: isNode ? sumOf(text, /^# tests (\d+)$/gm) - files : points,
+    cases,
+    breakages,
+    // Elsewhere a point may be an assertion, whose text depends on how it went.
+    whole: isNode,
+    partial: isCutShort || breakages.some(({ text }) => text.startsWith('Bail out!')),
+  });
+}
+
+function errorOf(details: string): string {
+  const kind = /^ *name: '(\w+)'/m.exec(details)?.[1];
+  const message = /^ *error: (?:[|>]-?\n *)?(.*)/m.exec(details)?.[1]?.replace(/^(['"])(.*)\1$/, '$2');
+  return [kind, message].filter(Boolean).join(': ');
 }

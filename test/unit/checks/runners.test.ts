@@ -6,6 +6,7 @@ import { inert } from '../../../src/core/base/text';
 import { commandCheck } from '../../../src/core/contract/contract';
 import type { CheckOutcome } from '../../../src/core/model/readings';
 import { outcomeOf } from '../../../src/workspace/checks/outcome';
+import { readTests } from '../../../src/workspace/runners/read-tests';
 
 function recorded(name: string): string {
   return fs.readFileSync(path.join(import.meta.dirname, 'fixtures', `${name}.txt`), 'utf8');
@@ -19,7 +20,7 @@ function judged(text: string, { folder = '/project', cut = false } = {}): CheckO
     folders: [folder],
     env: {},
     remedy: null,
-    reportFiles: [],
+    report: readTests(execution, []),
   });
 }
 
@@ -43,10 +44,10 @@ const RECORDINGS: [name: string, total: number | null, failing: string[], hidden
   ...['node-tap', 'node-spec', 'node-new-tap', 'node-new-spec'].flatMap((name): typeof RECORDINGS => [
     [name, 7, JS],
     [`${name}-hook`, 8, SAVES, /store: .*no database/],
-    [`${name}-crash`, 8, JS, /c\.test\.js: Error: Cannot find module/],
+    [`${name}-crash`, 7, JS, /c\.test\.js: Error: Cannot find module/],
   ]),
   ['mocha', 6, NO_FILES],
-  ['mocha-hook', 7, NO_FILES, /before all.*no database/],
+  ['mocha-hook', 6, NO_FILES, /before all.*no database/],
   ['jest', 6, JS],
   ['jest-verbose', 6, JS],
   ['jest-crash', 6, JS, /c\.test\.js: Cannot find module/],
@@ -63,7 +64,7 @@ const RECORDINGS: [name: string, total: number | null, failing: string[], hidden
   ['pytest-unlisted', 7, [], /AssertionError/],
   ['pytest-crash', 0, [], /test_c\.py: ModuleNotFoundError/],
   ['unittest', 5, UNITTEST],
-  ['unittest-crash', 6, UNITTEST, /test_c: ModuleNotFoundError/],
+  ['unittest-crash', 5, UNITTEST, /test_c: ModuleNotFoundError/],
   ['go', null, GO],
   ['go-verbose', 5, GO],
   ['go-build', null, GO, /undefined: save/],
@@ -73,7 +74,7 @@ const RECORDINGS: [name: string, total: number | null, failing: string[], hidden
   ['cargo-quiet', 5, CARGO],
   ['cargo-crash', 6, CARGO, /test c crashed/],
   ['junit-vitest', 6, JS],
-  ['junit-node', 8, ['sum > of halves > test > rounds', 'test > adds', 'test > adds (2)'], /c\.test\.js: test failed/],
+  ['junit-node', 7, ['sum > of halves > test > rounds', 'test > adds', 'test > adds (2)'], /c\.test\.js: test failed/],
   [
     'junit-pytest',
     7,
