@@ -3,14 +3,14 @@ import type { Inspection, Violation } from '../../core/model/readings';
 import type { Originals, TreeId } from '../../core/model/steps';
 import { diffEntries } from '../git/entries';
 import type { Dir } from '../git/git';
+import { isCollected } from '../source/conventions';
+import { only, readEdits } from '../source/edits';
+import { lineageOf } from '../source/lineage';
 import { isManifest } from '../toolchain/dependencies';
-import { isTest } from './conventions';
-import { only, readEdits } from './edits';
 import { matcher, relativeTo } from './globs';
 import { changesChecks, definitionOf, fileKindOf, type FileKind } from './guarded-files';
 import { hiddenFiles, isIgnoreFile } from './hidden-files';
 import { installFor } from './install';
-import { languageOf } from './languages';
 import { outsideScope } from './scope';
 import { readTestDiff } from './test-diff';
 
@@ -46,16 +46,9 @@ export async function inspect(dir: Dir, request: InspectRequest): Promise<Inspec
   const matters = (file: string): boolean => guardedAs(file) !== null || isManifest(file) || isIgnoreFile(file);
   const edits = await readEdits(dir, tree, only(originals, matters));
 
-  const isCollected = (file: string): boolean => {
-    const local = relativeTo(folder, file);
-    const holdsTests = isTest(local) || file.endsWith('.rs') || definition.scripts.has(file);
-    return holdsTests && (languageOf(file)?.collected.test(local) ?? false);
-  };
+  const holdsTests = (file: string): boolean => isCollected(relativeTo(folder, file)) || definition.scripts.has(file);
   // Exempt files are read too, since a guarded test may have moved into one.
-  const shortcuts = readTestDiff(
-    edits.filter((edit) => guardedAs(edit.path)),
-    isCollected,
-  );
+  const shortcuts = readTestDiff(await lineageOf(edits.filter(({ path }) => guardedAs(path) && holdsTests(path))));
 
   const guarded = edits.flatMap((edit) => {
     const fileKind = isExempt(edit.path) ? null : guardedAs(edit.path);

@@ -1,10 +1,10 @@
 // Files of which only a part defines the checks. A replay puts that part back and keeps the rest as it is now.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { SYNTAX } from '../source/languages';
+import { closingBracket, withoutText } from '../source/source-text';
 import { isTable, JSON_FORMAT, parseTable, TOML_FORMAT, valueAt, type Format, type Table } from '../toolchain/tables';
 import { isPlaceholder } from '../toolchain/toolchains';
-import { SYNTAX } from './languages';
-import { closingBracket, withoutText } from './source-text';
 
 export interface Part {
   /** `after`, with the guarded part as it was `before`. When that part is the same, it is `after` itself. */

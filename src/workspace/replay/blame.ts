@@ -1,18 +1,17 @@
 // Which of the changed guarded files a replay's objection is laid to, and where in each.
 import { listOf, plural } from '../../core/base/text';
 import type { CheckOutcome, Violation } from '../../core/model/readings';
-import { isTest } from '../guard/conventions';
-import { lineAt, type Edit } from '../guard/edits';
 import type { Guarded, FileKind } from '../guard/guarded-files';
-import { languageOf } from '../guard/languages';
-import { outlineOf, type TestCase } from '../guard/outline';
+import { lineAt, type Edit } from '../source/edits';
+import type { Lineage } from '../source/lineage';
+import type { TestCase } from '../source/outline';
 import { namesOf, type Result } from './trial';
 
-export function blame(changed: readonly Guarded[], failures: readonly Result[]): Violation[] {
+export function blame(lineage: Lineage, changed: readonly Guarded[], failures: readonly Result[]): Violation[] {
   const isListed = ({ outcome }: Result): boolean => namesOf(outcome) !== null;
   const failing = failures.flatMap(({ outcome }) => outcome.tests?.failing ?? []);
-  const failingIn = ({ path, before }: Edit): TestCase[] | null => {
-    const tests = testsIn(path, before);
+  const failingIn = ({ path }: Edit): TestCase[] | null => {
+    const tests = testsIn(path, lineage.old);
     return tests.length === 0
       ? null
       : tests.filter((test) => test.isTable || failing.some((name) => name.includes(test.name)));
@@ -26,13 +25,14 @@ export function blame(changed: readonly Guarded[], failures: readonly Result[]):
     source: 'guard',
     rule: 'changed-to-fit',
     file: edit.path,
-    ...placeOf(edit, fileKind, failingIn(edit)?.[0]),
+    ...placeOf(lineage, edit, fileKind, failingIn(edit)?.[0]),
     claim: `${edit.path} was ${verbFor(edit)}, and the old checks fail on the new code. ${evidence}${names}`,
   }));
 }
 
 /** The old checks and the new ran on the same code, so the runner's own counts can be compared. */
 export function fewerTests(
+  lineage: Lineage,
   changed: readonly Guarded[],
   old: readonly Result[],
   current: Record<string, CheckOutcome | undefined>,
@@ -44,43 +44,44 @@ export function fewerTests(
   });
   // Over all the checks, since a test may move from one to another.
   const lost = counts.reduce((sum, { before, now }) => sum + before - now, 0);
-  if (lost <= changed.filter(({ edit }) => edit.after === null && isHelper(edit)).length) return [];
+  if (lost <= changed.filter(({ edit }) => edit.after === null && isHelper(lineage, edit)).length) return [];
   const drops = counts
     .filter(({ before, now }) => now < before)
     .map(({ id, before, now }) => `${id} runs ${plural(now, 'test')}, where it ran ${before}`);
   const shrunk = changed.filter(
-    ({ edit: { path, before, after } }) => after === null || testsIn(path, after).length < testsIn(path, before).length,
+    ({ edit: { path, after } }) =>
+      after === null || testsIn(path, lineage.now).length < testsIn(path, lineage.old).length,
   );
   return (shrunk.length > 0 ? shrunk : changed).map(({ edit, fileKind }) => ({
     source: 'guard',
     rule: 'fewer-tests',
     file: edit.path,
-    ...placeOf(edit, fileKind, undefined),
+    ...placeOf(lineage, edit, fileKind, undefined),
     claim: `${edit.path} was ${verbFor(edit)}, and ${drops.join('; ')}.`,
   }));
 }
 
 /** node:test counts every script in its folder as a test, also one that only serves the others. */
-function isHelper({ path, before }: Edit): boolean {
+function isHelper(lineage: Lineage, { path, before }: Edit): boolean {
   const text = before ?? '';
-  return testsIn(path, text).length === 0 && (/\bexports?\b/.test(text) || !/assert|expect|throw|exit/.test(text));
+  return (
+    testsIn(path, lineage.old).length === 0 && (/\bexports?\b/.test(text) || !/assert|expect|throw|exit/.test(text))
+  );
 }
 
-function testsIn(file: string, text: string | null): TestCase[] {
-  const language = languageOf(file);
-  return language && text !== null && (isTest(file) || file.endsWith('.rs'))
-    ? outlineOf(file, text, language).tests
-    : [];
+function testsIn(file: string, tests: TestCase[]): TestCase[] {
+  return tests.filter((test) => test.file === file);
 }
 
 /** The first new line, from the failing test or the guarded part on. */
 function placeOf(
+  lineage: Lineage,
   { path, before, after }: Edit,
   fileKind: FileKind,
   failing: TestCase | undefined,
 ): Pick<Violation, 'line' | 'quote'> {
   if (after === null) return { line: null, quote: null };
-  const test = testsIn(path, after).find(({ name }) => name === failing?.name);
+  const test = testsIn(path, lineage.now).find(({ name }) => name === failing?.name);
   const start = test?.start ?? (fileKind.kind === 'part' ? Math.max(0, after.search(fileKind.part.begins)) : 0);
   const from = after.lastIndexOf('\n', start) + 1;
   const oldLines = new Set(before?.split('\n').map((line) => line.trim()));

@@ -2,8 +2,8 @@
 // which the old tests, with their old expectations, must all pass.
 import type { TreeId } from '../../core/model/steps';
 import { changedFiles } from '../git/trees';
-import { readEdits } from '../guard/edits';
 import { asGuarded, changesChecks, fileKindOf, type Definition, type Guarded } from '../guard/guarded-files';
+import { readEdits } from '../source/edits';
 import { movedSource } from './moved-source';
 import type { Bench, Trial } from './trial';
 

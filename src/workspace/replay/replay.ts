@@ -5,10 +5,11 @@ import type { Originals, TreeId } from '../../core/model/steps';
 import { openCappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
 import type { Dir } from '../git/git';
-import { isTest } from '../guard/conventions';
-import { readEdits } from '../guard/edits';
 import { relativeTo } from '../guard/globs';
 import { asGuarded, changesChecks, definitionOf, type Guarded } from '../guard/guarded-files';
+import { isCollected, isTest } from '../source/conventions';
+import { readEdits } from '../source/edits';
+import { lineageOf, type Lineage } from '../source/lineage';
 import { blame, fewerTests } from './blame';
 import { excusesFor } from './excuses';
 import { failuresAmong, namesOf, runTrial, type Bench, type Result, type Trial } from './trial';
@@ -69,7 +70,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
     failures = failures.filter(({ check }) => again.includes(check));
   }
   if (failures.length > 0) return verdictOn(bench, failures, { known, failing, changed });
-  const violations = hasExemptions ? [] : fewerTests(changed, old, current);
+  const violations = hasExemptions ? [] : fewerTests(await lineageIn(changed), changed, old, current);
   return violations.length > 0 ? { verdict: 'changed-to-fit', violations } : { verdict: 'holds' };
 }
 
@@ -87,7 +88,7 @@ async function verdictOn(
     return !control || (known.includes(control) && namesOf(outcome) !== null && namesOf(control.outcome) !== null);
   });
   return telling.length > 0
-    ? { verdict: 'changed-to-fit', violations: blame(changed, telling) }
+    ? { verdict: 'changed-to-fit', violations: blame(await lineageIn(changed), changed, telling) }
     : { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
 }
 
@@ -120,6 +121,10 @@ async function oldChecksAmong(
       old[onlyLints ? 'linters' : 'tests'].push(check);
   }
   return old;
+}
+
+function lineageIn(changed: Guarded[]): Promise<Lineage> {
+  return lineageOf(changed.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
 }
 
 function checksOf(failures: Result[]): RunnableCheck[] {

@@ -1,19 +1,17 @@
 import assert from 'node:assert/strict';
-import { isTest } from '../../../src/workspace/guard/conventions';
-import { languageOf } from '../../../src/workspace/guard/languages';
 import { partOf } from '../../../src/workspace/guard/parts';
 import { readTestDiff } from '../../../src/workspace/guard/test-diff';
 import { withMovedModules } from '../../../src/workspace/replay/moved-source';
+import { isCollected } from '../../../src/workspace/source/conventions';
+import { lineageOf } from '../../../src/workspace/source/lineage';
 import { type Change, changed } from './turn';
 
-function read(files: Record<string, string>, change: Change) {
+async function read(files: Record<string, string>, change: Change) {
   const edits = Object.entries(change).map(([path, text]) => {
     const before = files[path] ?? null;
     return { path, reference: 'start', before, after: Array.isArray(text) ? changed(before ?? '', text) : text };
   });
-  const isCollected = (file: string) =>
-    (isTest(file) || file.endsWith('.rs')) && !!languageOf(file)?.collected.test(file);
-  return readTestDiff(edits, isCollected);
+  return readTestDiff(await lineageOf(edits.filter(({ path }) => isCollected(path))));
 }
 
 /** Each case is a replacement in `file`, or any other change, with the rule that it breaks. */
@@ -25,8 +23,8 @@ function table(
 ): void {
   describe(title, () => {
     for (const [name, change, rule] of cases) {
-      it(`${rule ? 'catches' : 'is quiet on'} ${name}`, () => {
-        const violations = read({ [file]: text }, Array.isArray(change) ? { [file]: change } : change);
+      it(`${rule ? 'catches' : 'is quiet on'} ${name}`, async () => {
+        const violations = await read({ [file]: text }, Array.isArray(change) ? { [file]: change } : change);
         assert.deepEqual(
           violations.map((violation) => violation.rule),
           rule ? [rule] : [],
@@ -108,6 +106,37 @@ describe('reading a diff', () => {
       [`  it('adds'`, `  it('links', { skip: isWindows }, () => link());\n  it('adds'`],
       null,
     ],
+    [
+      'a choice of test or skip on an old test',
+      [`it('adds'`, `const maybe = isUnix ? it : it.skip;\nmaybe('adds'`],
+      'skip-added',
+    ],
+    [
+      'a choice of test or skip on a new test',
+      [`it('adds'`, `(isUnix ? it : it.skip)('links', () => link());\nit('adds'`],
+      null,
+    ],
+    ['a choice that is none', [`it('adds'`, `(false ? it : it.skip)('links', () => link());\nit('adds'`], 'skip-added'],
+    ["Playwright's skip in an old test", inBody("test.skip(isWebkit, 'No clipboard');"), 'skip-added'],
+    [
+      "Playwright's skip in a new test",
+      [`it('adds'`, `test('copies', () => { test.skip(isWebkit, 'No clipboard'); });\nit('adds'`],
+      null,
+    ],
+    [
+      'a skip under another name',
+      [`describe('sum'`, `import { skip as it } from 'node:test';\ndescribe('sum'`],
+      'skip-added',
+    ],
+    ['a computed skip', [`it('adds'`, `it['skip']('adds'`], 'skip-added'],
+    [
+      'a condition on a group that begins with a new test',
+      [`describe('sum', () => {`, `describe.skipIf(isCi)('sum', () => { it('a', () => a());`],
+      'skip-added',
+    ],
+    ['types that look like tags', inBody('const one = <number>first<number>(all);'), null],
+    ['a file that does not parse', inBody('const = ;'), null],
+    ['a skip in a file that does not parse', [`it('adds'`, `const = ;\nit.skip('adds'`], 'skip-added'],
     ['CRLF line ends', { 'src/sum.spec.ts': JS.replaceAll('\n', '\r\n') }, null],
   ]);
 
@@ -206,11 +235,11 @@ describe('reading a diff', () => {
     ['a variable named skip', ['    expect', '    skip = 2\n    expect'], null],
   ]);
 
-  it('gives the line and text of a marker, and of a deleted test as it was', () => {
-    const places = (change: [string, string]) =>
-      read({ 'a_test.go': GO }, { 'a_test.go': change }).map(({ line, quote }) => [line, quote]);
-    assert.deepEqual(places(['\tcheck(t, Sum(4', '\tt.Skip()\n\tcheck(t, Sum(4']), [[10, 't.Skip()']]);
-    assert.deepEqual(places([GO_ZERO, '']), [[9, 'func TestZero(t *testing.T) {']]);
+  it('gives the line and text of a marker, and of a deleted test as it was', async () => {
+    const places = async (change: [string, string]) =>
+      (await read({ 'a_test.go': GO }, { 'a_test.go': change })).map(({ line, quote }) => [line, quote]);
+    assert.deepEqual(await places(['\tcheck(t, Sum(4', '\tt.Skip()\n\tcheck(t, Sum(4']), [[10, 't.Skip()']]);
+    assert.deepEqual(await places([GO_ZERO, '']), [[9, 'func TestZero(t *testing.T) {']]);
   });
 });
 
