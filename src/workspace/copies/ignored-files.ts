@@ -1,89 +1,70 @@
-// Gives a scratch copy what its checks need and its tree lacks: installed dependencies, and small ignored files.
+// Gives a copy what its checks need and its tree lacks: installed dependencies, and small ignored files.
+import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { type Dir, gitRecords } from '../git/git';
-import { ifPresent, statAt } from '../git/paths';
+import { foldersAbove, statAt } from '../git/paths';
 import { ignoredPaths } from '../git/repository';
-import { cacheFolderOf, DEPENDENCY_FOLDERS } from '../snapshots/artifacts';
+import { DEPENDENCY_FOLDERS, isCache, isSource } from '../snapshots/artifacts';
+import { isGenerated, liesBesideItsSource } from '../snapshots/generated';
+import { textAt } from '../snapshots/written';
+import { clone } from './clone';
+import { cloneInstalled, isInstalled } from './dependencies';
 
-const LINKED_FOLDERS = new Set([...DEPENDENCY_FOLDERS, 'vendor', 'Pods', 'deps', '.bundle', '.yarn']);
-/** Tools write to these, and what they write about the copy must not reach the source. */
-const CACHES_IN_NODE_MODULES = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
-/** The most that is copied for one ignored path. */
+/** The most that is copied for one ignored path that is not a dependency folder. */
 const SMALL = { files: 2000, bytes: 20 * 1024 * 1024 };
+const BUILT =
+  /(^|\/)(dist|build|_build|out|lib|esm?|cjs|umd|types|_*generated_*|gen|\.nuxt|\.svelte-kit|[^/]+\.egg-info)\/|\.(so|pyd|dylib|node|wasm|mo)$/;
+/** Caches to snapshots, but type checks and imports read them. */
+const NEEDED_CACHE = /(^|\/)(\.nuxt|\.svelte-kit|[^/]+\.egg-info)\//;
+const BUILD_STATE = /(^|\/)\.(cache|nx|wireit|rollup\.cache|angular)\/|\.tsbuildinfo$/;
+const SECRET = /(^|\/)(\.env[^/]*|\.npmrc|[^/]*(secret|credential)s?\.(json|ya?ml))$|\.(env|pem|key|p12|pfx)$/i;
 
-interface Folders {
-  source: string;
-  copy: string;
-}
-
-/** Returns the copy's folders that stand for Python's editable installs. */
-export async function provideIgnored(source: Dir, copy: string): Promise<string[]> {
-  const folders = { source: await fs.realpath(source.path), copy };
-  const pythonPaths: string[] = [];
-  for (const file of await wantedPaths(source)) {
-    const stats = await statAt(folders.source, file);
-    if (!stats || (await statAt(copy, file))) continue;
-    const name = path.basename(file);
-    const isVirtualenv = (await statAt(folders.source, `${file}/pyvenv.cfg`)) !== null;
-    await fs.mkdir(path.dirname(path.join(copy, file)), { recursive: true });
-
-    if (name === 'node_modules' && stats.isDirectory()) await linkPackages(folders, file);
-    else if (isVirtualenv || LINKED_FOLDERS.has(name) || stats.isSymbolicLink()) await link(folders, file);
-    else if (cacheFolderOf(`${file}/`) === null) await copyIfSmall(folders, file);
-    if (isVirtualenv) pythonPaths.push(...(await editableInstalls(folders, file)));
+/**
+ * A scratch copy lasts for a check and gets `all` small ignored files. A worktree stays on disk and is an agent's, so
+ * it gets only those that are `built`. What the copy already has is left as it is.
+ */
+export async function provideIgnored(source: Dir, copy: string, small: 'all' | 'built'): Promise<void> {
+  const project = { from: await fs.realpath(source.path), to: await fs.realpath(copy) };
+  const at = (file: string) => ({ from: path.join(project.from, file), to: path.join(project.to, file) });
+  const files: string[] = [];
+  for (const entry of await wantedPaths(source)) {
+    if ((await statAt(copy, entry)) || (small === 'built' && SECRET.test(entry))) continue;
+    if (await isInstalled(project.from, entry)) await cloneInstalled(at(entry), project);
+    else files.push(...(await filesIfSmall(project.from, entry)));
   }
-  return pythonPaths;
+  if (files.length === 0) return;
+
+  const isOrphan = await orphanTest(source, copy);
+  for (const file of files) {
+    const isWanted = (await isBuilt(source, file)) ? !isOrphan(file) : small === 'all';
+    // A build that remembers the source's folder would write there. In code, `/app` is as likely to be a route.
+    const namesPaths = (): boolean => !isSource(file) && !/\.(html|json|map)$/.test(file);
+    if (isWanted) await clone(at(file), { moves: [project], namesPaths });
+  }
 }
 
 /** What is ignored, and the dependency folders that snapshots leave out even when it is not. */
-async function wantedPaths(source: Dir): Promise<Set<string>> {
+async function wantedPaths(source: Dir): Promise<string[]> {
   const patterns = DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}`);
   const [ignored, installed] = await Promise.all([
     ignoredPaths(source),
     gitRecords(source, ['ls-files', '--others', '--ignored', '--directory', '-z', ...patterns]),
   ]);
-  return new Set([...installed, ...ignored].map((file) => file.replace(/\/$/, '')).sort());
+  const paths = [...installed, ...ignored].map((file) => file.replace(/\/$/, ''));
+  return [...new Set(paths)].sort();
 }
 
-/** One link for each package, so that those which are the repository's own can lead to the copy instead. */
-async function linkPackages(folders: Folders, folder: string): Promise<void> {
-  await fs.mkdir(path.join(folders.copy, folder));
-  const children = await fs.readdir(path.join(folders.source, folder), { withFileTypes: true });
-  await Promise.all(
-    children
-      .filter(({ name }) => !CACHES_IN_NODE_MODULES.has(name))
-      .map((child) => {
-        const holdsLinks = child.isDirectory() && (child.name.startsWith('@') || child.name === '.bin');
-        return (holdsLinks ? linkPackages : link)(folders, `${folder}/${child.name}`);
-      }),
-  );
-}
-
-async function link(folders: Folders, file: string): Promise<void> {
-  const original = path.join(folders.source, file);
-  const isLink = (await fs.lstat(original)).isSymbolicLink();
-  const leadsTo = isLink ? path.resolve(path.dirname(original), await fs.readlink(original)) : null;
-  const target = (leadsTo === null ? null : inCopy(folders, leadsTo)) ?? original;
-  // Windows makes a junction without special rights, but only to a folder. Other systems ignore the type.
-  const isFolder = (await ifPresent(fs.stat(original)))?.isDirectory() ?? false;
-  await fs.symlink(target, path.join(folders.copy, file), isFolder ? 'junction' : 'file');
-}
-
-/** The copy's counterpart of an absolute path. Null for one that is outside the source. */
-function inCopy(folders: Folders, absolute: string): string | null {
-  const isInside = `${absolute}${path.sep}`.startsWith(`${folders.source}${path.sep}`);
-  return isInside ? path.join(folders.copy, path.relative(folders.source, absolute)) : null;
-}
-
-/** Times are kept, so that a build tool finds old output older than the copy's sources. */
-async function copyIfSmall(folders: Folders, file: string): Promise<void> {
+/** None if there are too many. Caches are left out, or a build could take the source's output for the copy's. */
+async function filesIfSmall(root: string, entry: string): Promise<string[]> {
   const room = { ...SMALL };
   const files: string[] = [];
   const fits = async (name: string): Promise<boolean> => {
-    const stats = await statAt(folders.source, name);
+    const stats = await statAt(root, name);
+    const shown = stats?.isDirectory() ? `${name}/` : name;
+    if (BUILD_STATE.test(shown) || (isCache(shown, []) && !NEEDED_CACHE.test(shown))) return true;
     if (stats?.isDirectory()) {
-      const children = await fs.readdir(path.join(folders.source, name)).catch(() => []);
+      const children = await fs.readdir(path.join(root, name)).catch(() => []);
       for (const child of children) if (!(await fits(`${name}/${child}`))) return false;
     } else if (stats?.isFile() || stats?.isSymbolicLink()) {
       files.push(name);
@@ -92,26 +73,34 @@ async function copyIfSmall(folders: Folders, file: string): Promise<void> {
     }
     return room.files >= 0 && room.bytes >= 0;
   };
-  if (!(await fits(file))) return;
-  const options = { verbatimSymlinks: true, preserveTimestamps: true };
-  // One that cannot be read, or has just gone, is left out as a large one is.
-  await Promise.allSettled(
-    files.map((name) => fs.cp(path.join(folders.source, name), path.join(folders.copy, name), options)),
-  );
+  return (await fits(entry)) ? files : [];
 }
 
-/** An editable install is a `.pth` file that names a folder, or a generated finder that maps packages to theirs. */
-async function editableInstalls(folders: Folders, virtualenv: string): Promise<string[]> {
-  const namesIn = async (folder: string): Promise<string[]> => (await ifPresent(fs.readdir(folder))) ?? [];
-  const lib = path.join(folders.source, virtualenv, 'lib');
-  const versions = (await namesIn(lib)).map((version) => path.join(lib, version));
-  const paths: string[] = [];
-  for (const packages of [lib, ...versions].map((folder) => path.join(folder, 'site-packages'))) {
-    for (const name of (await namesIn(packages)).filter((name) => /\.pth$|^__editable__.*\.py$/.test(name))) {
-      const text = await fs.readFile(path.join(packages, name), 'utf8');
-      const mapped = /^MAPPING\b.*/m.exec(text)?.[0].matchAll(/': '(.+?)'/g) ?? [];
-      paths.push(...text.split(/\r?\n/), ...Array.from(mapped, ([, folder = '']) => path.dirname(folder)));
-    }
+async function isBuilt(source: Dir, file: string): Promise<boolean> {
+  // Bundler keeps the place of its gems beside any logins, whose keys have a host's dots as double underscores.
+  if (file.endsWith('.bundle/config')) return !(await textAt(source.path, file)).includes('__');
+  if (SECRET.test(file)) return false;
+  if (BUILT.test(file)) return true;
+  return isSource(file) && ((await isGenerated(source.path, file)) || liesBesideItsSource(source, file));
+}
+
+/** Few builds delete the output of a module that is gone, and that output would stand in for a module the copy lacks. */
+async function orphanTest(source: Dir, copy: string): Promise<(output: string) => boolean> {
+  const sources = new Map<string, string[]>();
+  for (const file of await gitRecords(source, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])) {
+    if (isSource(file)) sources.set(moduleName(file), [...(sources.get(moduleName(file)) ?? []), file]);
   }
-  return paths.flatMap((folder) => (path.isAbsolute(folder) ? (inCopy(folders, path.resolve(folder)) ?? []) : []));
+  return (output) => {
+    const namesakes = sources.get(moduleName(output)) ?? [];
+    const nearest = ['', ...foldersAbove(output)]
+      .map((folder) => namesakes.filter((file) => file.startsWith(folder)))
+      .findLast((files) => files.length > 0);
+    return nearest?.every((file) => !existsSync(path.join(copy, file))) ?? false;
+  };
+}
+
+/** `a` for `src/a.ts`, `dist/a.d.ts` and `dist/a/index.js`. */
+function moduleName(file: string): string {
+  const module = file.replace(/(\.d)?\.\w+(\.map)?$/, '').replace(/\/index$/, '');
+  return path.posix.basename(module);
 }

@@ -3,43 +3,47 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeId } from '../../core/model/steps';
+import type { Environment } from '../../system/process';
 import { checkOut, gitlinksIn } from '../git/check-out';
 import { copyHugeFile, isFingerprint } from '../git/fingerprint';
 import { type Dir, git, resolveRevision, withoutGitLocation } from '../git/git';
-import { ifPresent, withTemporaryFolder } from '../git/paths';
+import { ifPresent, statAt, withTemporaryFolder } from '../git/paths';
 import { commonDirOf } from '../git/repository';
 import { stateOf, submoduleAt } from '../git/submodule';
+import { environmentIn, provideOutsideVirtualenv } from './environment';
 import { provideIgnored } from './ignored-files';
 
 const SHA256_ID_LENGTH = 64;
 
-/** Run programs in the copy with `copy.env`, which makes Python's editable installs resolve to it. */
+/** The copy's dependencies are the source's, so an install that a tool starts by itself could only waste time or fail. */
+const NO_INSTALL = { pnpm_config_verify_deps_before_run: 'false' };
+
+/** Run programs in the copy with `copy.env`, which leads them to its dependencies. */
 export function withScratchCopy<T>(source: Dir, tree: TreeId, use: (copy: Dir) => Promise<T>): Promise<T> {
   return withTemporaryFolder(async (temporary) => {
     // Some tools take the project's name from its folder.
     const folder = path.join(temporary, path.basename(source.path));
-    const pythonPaths = await copyTree(source, folder, tree, await resolveRevision(source, 'HEAD'));
-    const env = withoutGitLocation(source.env);
-    if (pythonPaths.length > 0) env.PYTHONPATH = [...pythonPaths, env.PYTHONPATH].filter(Boolean).join(path.delimiter);
+    await copyTree(source, folder, tree, await resolveRevision(source, 'HEAD'));
+    await provideOutsideVirtualenv(source, folder);
+    const env: Environment = { ...withoutGitLocation(environmentIn(source, folder)), ...NO_INSTALL };
+    if (await statAt(folder, '.venv')) env.UV_NO_SYNC = '1';
     return use({ path: folder, env });
   });
 }
 
-/** Returns the folders that Python must search first. */
-async function copyTree(source: Dir, folder: string, tree: TreeId, head: string | null): Promise<string[]> {
+async function copyTree(source: Dir, folder: string, tree: TreeId, head: string | null): Promise<void> {
   await fs.mkdir(folder, { recursive: true });
   await borrowHistory(source, { path: folder, env: source.env }, tree, head);
   // The source's repository writes the files, because it has the filters and the LFS objects.
   await checkOut(source, tree, { GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(folder, '.git', 'index') });
 
-  const pythonPaths: string[] = [];
   for (const { path: file, entry } of await gitlinksIn(source, tree)) {
     if (isFingerprint(entry)) await copyHugeFile(source.path, folder, file, entry);
     const submodule = await submoduleAt(source, file);
     const state = submodule && (await stateOf(submodule, entry));
-    if (state) pythonPaths.push(...(await copyTree(submodule, path.join(folder, file), state.tree, state.head)));
+    if (state) await copyTree(submodule, path.join(folder, file), state.tree, state.head);
   }
-  return [...(await provideIgnored(source, folder)), ...pythonPaths];
+  await provideIgnored(source, folder, 'all');
 }
 
 async function borrowHistory(source: Dir, copy: Dir, tree: TreeId, head: string | null): Promise<void> {

@@ -13,10 +13,14 @@ import { commitHolding, stateOf, submoduleAt } from '../git/submodule';
 import { isWritable, writeEntries } from '../snapshots/apply';
 import { cachedTree, forgetIndex } from '../snapshots/private-index';
 import { snapshot, submoduleIndexFile } from '../snapshots/snapshot';
+import { provideOutsideVirtualenv, virtualenvBeside } from './environment';
+import { provideIgnored } from './ignored-files';
 
 interface SyncOptions {
   indexFile: string;
   excluded: readonly string[];
+  /** Where a new worktree's dependencies are cloned from. With null it gets none. */
+  dependencies: Dir | null;
 }
 
 /** Written last, into the worktree's git folder, so that one whose making was cut short is made again. */
@@ -51,9 +55,23 @@ async function sync(
   await register(checkout, worktree.path, commit);
   await checkOut(worktree, tree, {});
   for (const gitlink of await gitlinksIn(checkout, tree)) await fillIn(checkout, worktree, gitlink, options);
+  if (options.dependencies) await provide(options.dependencies, worktree.path);
   await copyIncluded(checkout, worktree);
   await fs.writeFile(path.join(await gitDirOf(worktree), READY_MARK), '');
   return true;
+}
+
+/** Gives a worktree that was made without dependencies those that it still lacks. */
+export async function completeWorktree(worktree: Dir, dependencies: Dir): Promise<void> {
+  const mark = path.join(await gitDirOf(worktree), READY_MARK);
+  await fs.unlink(mark);
+  await provide(dependencies, worktree.path);
+  await fs.writeFile(mark, '');
+}
+
+async function provide(source: Dir, folder: string): Promise<void> {
+  await provideIgnored(source, folder, 'built');
+  await provideOutsideVirtualenv(source, folder);
 }
 
 async function register(checkout: Dir, folder: string, commit: string): Promise<void> {
@@ -89,7 +107,11 @@ async function fillIn(checkout: Dir, worktree: Dir, gitlink: Gitlink, options: S
     submodule,
     { path: path.join(worktree.path, file), env: worktree.env },
     { commit: state.head, tree: state.tree },
-    { indexFile: submoduleIndexFile(options.indexFile, file), excluded: pathsInside(file, options.excluded) },
+    {
+      indexFile: submoduleIndexFile(options.indexFile, file),
+      excluded: pathsInside(file, options.excluded),
+      dependencies: options.dependencies && (await submoduleAt(options.dependencies, file)),
+    },
   );
 }
 
@@ -114,6 +136,7 @@ export async function removeWorktree(checkout: Dir, folder: string): Promise<voi
   const parent = (await ifPresent(fs.realpath(path.dirname(folder)))) ?? path.dirname(folder);
   const dotGit = path.join(parent, path.basename(folder), '.git');
   await removeFolder(folder);
+  await removeFolder(virtualenvBeside(folder));
   for (const name of (await ifPresent(fs.readdir(records))) ?? []) {
     const recorded = await ifPresent(fs.readFile(path.join(records, name, 'gitdir'), 'utf8'));
     if (recorded !== null && path.resolve(records, name, recorded.trimEnd()) === dotGit) {

@@ -9,7 +9,7 @@ import { coveredBy, literalPathspec } from '../git/paths';
 import { ignoredPaths } from '../git/repository';
 import { listFiles } from '../git/trees';
 import { isLeftByTool } from '../snapshots/artifacts';
-import type { Edit } from './edits';
+import type { Edit } from '../source/edits';
 
 /** Keeps a command line within what Windows allows. */
 const MOST_SUSPECTS = 200;
@@ -48,7 +48,8 @@ export async function hiddenFiles(
     const caught = hidden.filter(({ source, rule }) => source === file && !isAmongRules(before, rule));
     const [first] = caught;
     if (first === undefined) return [];
-    const claim = `A new ignore rule hides ${listOf(caught.map((one) => one.file))} from review and from the result`;
-    return [{ source: 'scope', rule: 'hidden-by-ignore', file, line: first.line, quote: first.rule, claim }];
+    const items = caught.map((one) => one.file);
+    const claim = `A new ignore rule hides ${listOf(items)} from review and from the result`;
+    return [{ source: 'scope', rule: 'hidden-by-ignore', file, line: first.line, quote: first.rule, claim, items }];
   });
 }

@@ -51,7 +51,7 @@ async function namesIn(dir: Dir, folder: string): Promise<string[]> {
   return (await ifPresent(fs.readdir(path.join(dir.path, folder)))) ?? [];
 }
 
-async function liesBesideItsSource(dir: Dir, file: string): Promise<boolean> {
+export async function liesBesideItsSource(dir: Dir, file: string): Promise<boolean> {
   const { dir: folder, name, base } = path.posix.parse(file);
   const isItsSource = (other: string): boolean =>
     other !== base && [name, base].includes(path.parse(other).name) && COMPILED_FROM.test(path.extname(other));

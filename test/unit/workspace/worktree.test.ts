@@ -12,7 +12,7 @@ import { type Checkout, checkout, FILES } from './checkout';
 
 function lane(repo: Checkout, name = 'lane') {
   const dir = { path: path.join(repo.base, 'worktrees', name), env: repo.env };
-  const options = { indexFile: path.join(repo.base, 'cache', name), excluded: ['out/'] };
+  const options = { indexFile: path.join(repo.base, 'cache', name), excluded: ['out/'], dependencies: repo.dir };
   return {
     dir,
     at: (file: string) => path.join(dir.path, file),
@@ -146,19 +146,5 @@ describe('withScratchCopy', () => {
       fs.appendFileSync(path.join(copy.path, '.env'), 'written by a check');
     });
     assert.deepEqual([repo.read('.env'), repo.has('node_modules/@scope/installed/index.js')], ['KEY=1', true]);
-  });
-
-  it("points Python's editable installs at the copy", async () => {
-    const repo = checkout({ '.gitignore': 'env\n', 'src/one/__init__.py': '', 'lib/two/__init__.py': '' });
-    const packages = 'env/lib/python3.11/site-packages';
-    repo.edit({
-      'env/pyvenv.cfg': '',
-      [`${packages}/one.pth`]: `${repo.at('src')}\n/elsewhere\n`,
-      [`${packages}/__editable___two_finder.py`]: `MAPPING: dict[str, str] = {'two': '${repo.at('lib/two')}'}\n`,
-    });
-    await withScratchCopy(repo.dir, await repo.tree(), async (copy) => {
-      assert.equal(copy.env.PYTHONPATH, `${copy.path}/lib:${copy.path}/src`);
-      assert.equal(fs.realpathSync(path.join(copy.path, 'env')), repo.at('env'));
-    });
   });
 });
