@@ -25,11 +25,12 @@ export interface AgentRequest<Config extends AgentConfig = AgentConfig> {
   scratchDir: string;
   /** Folders outside `cwd` that the agent has to read, such as the one that holds a long diff. */
   readableDirs: string[];
-  /** The checks, which a worker may run. */
+  /** What a worker may run, as a rule also with more arguments. */
   allowedCommands: string[][];
   /** Earlier denials that the person allowed. */
   allowedRules: string[];
   thread: Thread | null;
+  /** This call's share of what the run has left. */
   budgetUsd: number | null;
   env: Environment;
   launch: Launch;

@@ -1,12 +1,11 @@
 // The one way in: any agent, any role, and a checked reply or a fault.
 import { maskSecrets } from '../core/base/secrets';
 import { clip, inert } from '../core/base/text';
+import { programOf } from '../core/model/agents';
 import { REPLY_SCHEMAS } from '../core/model/replies';
+import { adapterFor } from './adapters';
 import { type AgentOutcome, type AgentRequest, failure, type RawAnswer } from './agent';
-import { callClaude } from './claude/adapter';
-import { callCodex } from './codex/adapter';
-import { callCommand } from './command';
-import { locateAgent, programOf } from './discovery';
+import { locateAgent } from './discovery';
 
 const MOST_ERRORS_SHOWN = 20;
 const LONGEST_FAULT_CHARS = 4000;
@@ -26,18 +25,8 @@ export async function callAgent(request: AgentRequest): Promise<AgentOutcome> {
 async function callAdapter(request: AgentRequest): Promise<RawAnswer> {
   const { config } = request;
   // Starting a program that was not found gives the precise reason.
-  const program = (await locateAgent(config, request.cwd, request.env)) ?? programOf(config);
-  switch (config.type) {
-    case 'claude':
-      return callClaude({ ...request, config }, program);
-    case 'codex':
-      return callCodex({ ...request, config }, program);
-    case 'acp':
-      // The protocol's library is slow to load, and most runs never need it.
-      return (await import('./acp/adapter')).callAcp({ ...request, config }, program);
-    case 'command':
-      return callCommand({ ...request, config }, program);
-  }
+  const program = (await locateAgent(config, request.cwd, request.env)) ?? programOf(config).program;
+  return adapterFor(config).call(request, program);
 }
 
 function checkReply({ call }: AgentRequest, raw: Extract<RawAnswer, { reply: unknown }>): AgentOutcome {

@@ -1,7 +1,7 @@
 // Finds an agent's program, also in an editor that was started from the desktop with a short PATH.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import type { AgentConfig } from '../core/model/agents';
+import { type AgentConfig, programOf } from '../core/model/agents';
 import type { Environment } from '../system/process';
 import { findProgram } from '../system/programs';
 
@@ -23,13 +23,8 @@ const HOME_FOLDERS = [
   'bin',
 ];
 
-/** The program as the configuration names it. */
-export function programOf(config: AgentConfig): string {
-  return 'path' in config ? config.path : (config.command[0] ?? '');
-}
-
 export async function locateAgent(config: AgentConfig, cwd: string, env: Environment): Promise<string | null> {
-  const program = programOf(config);
+  const { program } = programOf(config);
   const home = env.HOME ?? env.USERPROFILE;
   if (!home) return findProgram(program, cwd, env);
   const found = await findProgram(

@@ -5,8 +5,9 @@ import { REPLY_SCHEMAS } from '../core/model/replies';
 import type { Role } from '../core/model/setup';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
+type Subschema = z.core.JSONSchema._JSONSchema;
 
-/** Draft-07, which is the only one that Claude Code reads. It accepts whatever Belay would. */
+/** Draft-07, which is the only one that Claude Code reads. Belay itself reads a reply that lacks a list. */
 export function replyJsonSchema(role: Role): JsonSchema {
   const reply =
     role === 'planner'
@@ -19,8 +20,29 @@ export function replyJsonSchema(role: Role): JsonSchema {
       // Zod bounds every integer by what a double can hold, which is noise to a model.
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.properties) Object.assign(jsonSchema, withListsKept(jsonSchema));
     },
   });
+}
+
+/**
+ * A model can fold a list into the long string before it, and the list is then absent. So no list follows free text,
+ * and each is required, which has the agent ask its model again.
+ */
+function withListsKept({ properties = {}, required = [] }: JsonSchema): JsonSchema {
+  const fields = Object.entries(properties).sort(([, a], [, b]) => Number(isText(a)) - Number(isText(b)));
+  return {
+    properties: Object.fromEntries(fields),
+    required: fields.flatMap(([name, field]) => (isList(field) || required.includes(name) ? [name] : [])),
+  };
+}
+
+const isList = (schema: Subschema): boolean => formsOf(schema).some(({ type }) => type === 'array');
+const isText = (schema: Subschema): boolean =>
+  formsOf(schema).some((form) => [form.type].flat().includes('string') && !form.enum);
+
+function formsOf(schema: Subschema): JsonSchema[] {
+  return typeof schema === 'boolean' ? [] : (schema.anyOf?.flatMap(formsOf) ?? [schema]);
 }
 
 /** OpenAI's strict subset: every field is required, so an optional one is nullable, and no other field is allowed. */
@@ -29,7 +51,7 @@ export function strictReplyJsonSchema(role: Role): JsonSchema {
 }
 
 /** Names the keywords to keep, since the service refuses a whole request over one that it does not know. */
-function strict(schema: z.core.JSONSchema._JSONSchema): JsonSchema {
+function strict(schema: Subschema): JsonSchema {
   if (typeof schema === 'boolean') return {};
   const { type, description, minimum, maximum, properties, items, required = [] } = schema;
   const choices = schema.anyOf ?? schema.oneOf;

@@ -6,6 +6,7 @@ import { assertFault, vendorAgent } from '../support/agent-call';
 import { type Move, TOKENS_PER_ANSWER } from '../support/model-server';
 import { put } from '../support/scratch';
 import { APPROVE, DONE, refusal, UNKNOWN_THREAD, useBench } from './bench';
+import { GRANTED, layOutProject, MARKS_OF_GRANTED, marksIn, REFUSED } from './project-commands';
 
 const CLAUDE = vendorAgent('claude');
 const NO_RETRIES = { CLAUDE_CODE_MAX_RETRIES: '0' };
@@ -46,6 +47,50 @@ describe('the real Claude Code', () => {
     assert.equal(called.usage?.tokens, 5 * TOKENS_PER_ANSWER);
     assert.match(JSON.stringify(bench.agents.claude.requests[0]?.body.system), /INSTRUCTIONS/);
     assert.match(lastRequest(), /\/clear THE PACKET/);
+  });
+
+  it("runs the project's own commands, and nothing that publishes or runs any code", async () => {
+    const allowedCommands = layOutProject(bench.repo.root);
+    const script = [...GRANTED, ...REFUSED].map((shell) => ({ shell }));
+    const { answer } = await bench.call(CLAUDE, [...script, DONE], { allowedCommands });
+    assert.deepEqual(
+      answer.denials,
+      REFUSED.map((line) => `Bash(${line})`),
+    );
+    assert.deepEqual(marksIn(bench.repo.root), MARKS_OF_GRANTED);
+  });
+
+  it('has only what rules allow in the mode dontAsk', async () => {
+    const config = vendorAgent('claude', { permissions: 'dontAsk', allow: ['Edit(app/**)'] });
+    const writes = ['app/new.js', 'top.js'].map((file) => ({ write: inRepo(file), content: 'x' }));
+    const { answer } = await bench.call(config, [...writes, DONE]);
+    assert.deepEqual([answer.denials, bench.repo.has('app/new.js')], [[`Edit(/${inRepo('top.js')})`], true]);
+  });
+
+  it('works in the mode auto, which gives a reviewer nothing', async () => {
+    const config = vendorAgent('claude', { permissions: 'auto' });
+    const write = { write: inRepo('new.txt'), content: 'x' };
+    await bench.call(config, [write, APPROVE], { role: 'reviewer' });
+    assert.ok(!bench.repo.has('new.txt'));
+    await bench.call(config, [write, DONE]);
+    assert.ok(bench.repo.has('new.txt'));
+    assert.match(lastRequest(), /auto mode/i);
+  });
+
+  it('says so when the mode auto is not to be had', async () => {
+    put(path.join(bench.repo.base, 'home/.claude/settings.json'), '{"permissions": {"disableAutoMode": "disable"}}');
+    const called = await bench.call(vendorAgent('claude', { permissions: 'auto' }), [DONE]);
+    assertFault(called, 'missing', /cannot use "permissions: auto".*agents\.it\.permissions/);
+  });
+
+  it('asks again for a reply whose findings were folded into its summary', async () => {
+    const findings = [{ severity: 'H', claim: 'It loses data' }];
+    const summary = `Read it.</summary>\n<parameter name="findings">${JSON.stringify(findings)}`;
+    const folded = { tool: 'StructuredOutput', input: { verdict: 'approve', prior: [], criteria: [], summary } };
+    const whole = { reply: { verdict: 'approve', summary: 'Read it.', findings } };
+    const { answer } = await bench.call(CLAUDE, [folded, whole], { role: 'reviewer' });
+    assert.match(lastRequest(), /required property 'findings'/);
+    assert.equal((answer.reply as { findings: { claim: string }[] }).findings[0]?.claim, 'It loses data');
   });
 
   it('reaches the whole repository from a monorepo folder, and reads but cannot change an attachment', async () => {

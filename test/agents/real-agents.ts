@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ModelServer, startModelServer } from '../support/model-server';
+import { isRecord } from '../../src/core/contract/faults';
+import { type ModelRequest, type ModelServer, type Move, startModelServer } from '../support/model-server';
 import { PROJECT_ROOT, put, scrubbedEnvironment } from '../support/scratch';
 
 const INSTALLED = path.join(PROJECT_ROOT, 'test/agents/node_modules');
@@ -46,7 +47,37 @@ export async function startRealAgents(base: string): Promise<RealAgents> {
     ...setUpCodex(home, codex.url),
     ...setUpOpenCode(home, opencode.url),
   };
-  return { env, claude, codex, opencode, close: () => [claude, codex, opencode].forEach((server) => server.close()) };
+  const close = (): void => [claude, codex, opencode].forEach((server) => server.close());
+  return { env, claude: givingEveryList(claude), codex, opencode, close };
+}
+
+/** Claude Code holds a reply against its schema, so the lists that a scripted reply leaves out are sent empty. */
+function givingEveryList(server: ModelServer): ModelServer {
+  const complete = (move: Move, { tools }: ModelRequest): Move => {
+    const schema = tools.find(({ name }) => name === 'StructuredOutput')?.input_schema;
+    return 'reply' in move && schema ? { reply: withLists(move.reply, schema) as object } : move;
+  };
+  return {
+    ...server,
+    play: (script) =>
+      server.play(
+        script.map((next) => (request) => complete(typeof next === 'function' ? next(request) : next, request)),
+      ),
+  };
+}
+
+interface Schema {
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+}
+
+function withLists(value: unknown, schema: Schema = {}): unknown {
+  const { items, properties } = schema.anyOf?.[0] ?? schema;
+  if (items) return ((value ?? []) as unknown[]).map((item) => withLists(item, items));
+  if (!properties || !isRecord(value)) return value;
+  const fields = Object.entries(properties).map(([name, field]) => [name, withLists(value[name], field)]);
+  return { ...value, ...Object.fromEntries(fields) };
 }
 
 function setUpClaude(url: string): Record<string, string> {

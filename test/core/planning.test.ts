@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { NO_TOOLCHAIN } from '../../src/core/model/toolchain';
 import {
   APPROVES,
   blocker,
@@ -72,6 +73,23 @@ describe('planning', () => {
       );
       assert.deepEqual([started.length, new Set(started.map(({ at }) => at)).size], [5, 1]);
       assert.equal(stage.answer('question', 'answer', 'Yes').run.planning.frame.facts.length, 6);
+    });
+
+    it("keeps the helpers' notes when planning begins again, and asks only about what is new", () => {
+      const stage = plan({
+        router: [
+          routes('plan', { explore: ['old', 'kept'], gaps: ['gap'] }),
+          routes('plan', { explore: ['new', 'old'], gaps: ['gap'] }),
+        ],
+        analyst: [{ reply: { summary: 'Closed.', constraints: ['What the person goes on to overrule'] } }],
+        'plan_reviewer:coverage': [reviews('reject', 'open'), APPROVES],
+      }).answer('plan_rejected', 'revise', 'Without that constraint');
+      const { facts, direction } = stage.run.planning.frame;
+      const topics = (list) => list.map(({ topic }) => topic).join(' ');
+      assert.deepEqual(
+        [topics(stage.calls('explorer')), topics(stage.calls('analyst')), topics(facts), direction.constraints],
+        ['old kept new', 'gap', 'old kept gap new', []],
+      );
     });
 
     const ALWAYS = 'direction scope evidence';
@@ -227,6 +245,34 @@ describe('planning', () => {
     });
   });
 
+  describe('a revision that comes with the dispositions', () => {
+    const sending = (kinds, contract = {}) => ({
+      ...objecting(blocker(), blocker({ claim: 'Also wrong' })),
+      'planner:dispose': [(call, stage) => drafts(contract, disposes(...kinds)(call).reply)(call, stage)],
+    });
+    const lastDraft = ({ run }) => run.planning.drafts.at(-1).sections[0].text;
+
+    it('makes five calls before work, where a plan with no blocker takes four', () => {
+      const stage = plan(sending([]));
+      assert.deepEqual([plan().run.attempts.length, stage.run.attempts.length], [4, 5]);
+      assert.deepEqual([stage.standing, lastDraft(stage)], ['plan_approval', 'dispose:1 on direction']);
+      assert.equal(stage.answer('plan_approval', 'approve').ledger, 'F-1 resolved, F-2 resolved');
+    });
+
+    for (const ruling of ['incorporate', 'waive']) {
+      it(`is set aside when the person has to ${ruling} a blocker`, () => {
+        const stage = plan(sending(['accepted', 'rejected']));
+        assert.deepEqual([stage.standing, stage.run.planning.drafts.length], ['disposition', 1]);
+        assert.equal(lastDraft(stage.answer('disposition', ruling, 'Because.')), 'draft:2 on direction');
+      });
+    }
+
+    it('goes back like any other draft when it is invalid', () => {
+      const stage = plan(sending([], { criteria: [{ id: 'AC-1', text: 'x' }] }));
+      assert.deepEqual([steps(stage), lastDraft(stage)], ['draft dispose draft', 'draft:3 on direction']);
+    });
+  });
+
   describe('every mix of dispositions and rulings on two blockers', () => {
     const paths = [
       ['accepted'],
@@ -356,6 +402,29 @@ describe('planning', () => {
         'succeeded',
       );
     });
+
+    for (const [check, standing] of [
+      [{ command: ['check', 'B', '--fast'] }, 'approves'],
+      [{ command: ['make', 'lint'] }, 'approves'],
+      [{ command: ['make', 'lint', 'deploy'] }, 'asks about'],
+      [{ command: ['check', 'B'], cwd: 'elsewhere' }, 'asks about'],
+      [{ command: ['check', 'B'], runs: 5, required_passes: 1 }, 'asks about'],
+    ]) {
+      it(`${standing} ${JSON.stringify(check)} where the project has such a script`, () => {
+        const toolchain = {
+          ...NO_TOOLCHAIN,
+          scripts: [
+            ['check', 'B'],
+            ['make', 'lint'],
+          ],
+        };
+        const { run } = plan(
+          { planner: [drafts({ checks: [{ id: 'x', ...check }] })] },
+          { autopilot: true, toolchain },
+        );
+        assert.equal(run.planning.approval?.by, standing === 'approves' ? 'Belay' : undefined);
+      });
+    }
 
     it('is blocked, with the checkout as it was, when the result conflicts there', () => {
       const reviewer = [(call, stage) => (stage.machine.edit('checkout', { A: 'mine' }), APPROVES(call))];

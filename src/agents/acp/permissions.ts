@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { commandLine } from '../../core/base/text';
+import { takesArguments } from '../../core/contract/arguments';
 import type { Environment } from '../../system/process';
 import type { AgentRequest } from '../agent';
 import { parseJson } from '../lines';
@@ -39,7 +40,7 @@ export function isPermitted(action: Action, request: AgentRequest, top: string):
   if (access === 'read-only') return false;
   if (changesFiles(action)) return staysIn([top]) && !action.paths.some((file) => /(^|[\\/])\.git([\\/]|$)/.test(file));
   if (action.kind !== 'execute') return false;
-  return access !== 'worker' || request.allowedCommands.some((check) => runsCheck(action.subject, check));
+  return access !== 'worker' || request.allowedCommands.some((command) => runs(action.subject, command));
 }
 
 function isInside(folder: string, file: string): boolean {
@@ -47,9 +48,10 @@ function isInside(folder: string, file: string): boolean {
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
-function runsCheck(line: string, check: string[]): boolean {
-  const start = `${commandLine(check)} `;
-  return `${line} `.startsWith(start) && !SHELL_OPERATOR.test(line.slice(start.length));
+function runs(line: string, command: string[]): boolean {
+  const granted = commandLine(command);
+  if (line.trimEnd() === granted) return true;
+  return takesArguments(command) && line.startsWith(`${granted} `) && !SHELL_OPERATOR.test(line.slice(granted.length));
 }
 
 /**

@@ -10,7 +10,7 @@ import { effortFor } from '../roles';
 import { shareOf } from '../usage';
 import { claudeArguments } from './arguments';
 import { type Block, CLAUDE_EVENT, type ClaudeEvent, type ClaudeResult } from './events';
-import { claudeFailure, loggedOut, type Warnings } from './faults';
+import { autoUnavailable, claudeFailure, loggedOut, type Warnings } from './faults';
 import { rulesToAllow } from './permissions';
 
 /** Claude Code would run a prompt that began with a slash as a command. */
@@ -19,6 +19,8 @@ const OPENING = 'This request comes from Belay.\n\n';
 interface Heard extends Warnings {
   began: boolean;
   keyRefused: boolean;
+  /** It was asked for the mode `auto` and began in another, in which it could edit nothing. */
+  lacksAuto: boolean;
   result: ClaudeResult | null;
   /** Each block of a message repeats the message's count. */
   lastMessage: string;
@@ -38,10 +40,11 @@ export async function callClaude(request: AgentRequest<ClaudeAgent>, program: st
     ...(await listen(request, [program, ...Object.values(known).flat(), ...args])),
     effort: '--effort' in known ? effort : null,
   }));
+  if (session.lacksAuto) return autoUnavailable(request);
   return session.result ? turnFrom(request, session.result, session) : withoutResult(request, session);
 }
 
-async function listen(request: AgentRequest, command: string[]): Promise<Heard & Attempt> {
+async function listen(request: AgentRequest<ClaudeAgent>, command: string[]): Promise<Heard & Attempt> {
   const env = {
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
     CLAUDE_CODE_MAX_RETRIES: request.env.CLAUDE_CODE_MAX_RETRIES ?? '3',
@@ -50,6 +53,7 @@ async function listen(request: AgentRequest, command: string[]): Promise<Heard &
   const heard: Heard = {
     began: false,
     keyRefused: false,
+    lacksAuto: false,
     result: null,
     apiError: '',
     quotaResetsAt: null,
@@ -64,16 +68,19 @@ async function listen(request: AgentRequest, command: string[]): Promise<Heard &
       for (const text of describe(event, request.cwd)) request.onActivity(text);
     }
     // Left alone, it tries a refused key again and again.
-    if (heard.keyRefused) agent.stop();
+    if (heard.keyRefused || heard.lacksAuto) agent.stop();
     if (heard.result) agent.dismiss();
   });
   return { ...heard, ending };
 }
 
-function hear(request: AgentRequest, heard: Heard, event: ClaudeEvent): void {
+function hear(request: AgentRequest<ClaudeAgent>, heard: Heard, event: ClaudeEvent): void {
   heard.began = true;
   if (event.type === 'system' && event.subtype === 'api_retry') {
     heard.keyRefused ||= event.error_status === 401;
+  } else if (event.type === 'system' && event.subtype === 'init') {
+    heard.lacksAuto =
+      !request.call.readOnly && request.config.permissions === 'auto' && event.permissionMode !== 'auto';
   } else if (event.type === 'assistant') {
     heard.apiError = event.error;
     if (event.message.id === heard.lastMessage || event.message.usage === 0) return;

@@ -1,5 +1,5 @@
 // The command line for one call to Claude Code. A resumed thread remembers none of it, so every call repeats it all.
-import type { ClaudeAgent } from '../../core/model/agents';
+import type { ClaudeAgent, Permissions } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { replyJsonSchema } from '../reply-schema';
@@ -9,6 +9,15 @@ import { rulesToRun, ruleToRead } from './permissions';
 const READING_TOOLS = 'Read,Grep,Glob';
 const SMALLEST_BUDGET_USD = 0.01;
 const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+
+/** Claude Code's other two are no use to a worker: `plan` cannot edit, and `manual` is `dontAsk` with nobody to ask. */
+const WORKER_MODES: Record<Permissions, string> = {
+  edits: 'acceptEdits',
+  sandboxed: 'acceptEdits',
+  full: 'bypassPermissions',
+  auto: 'auto',
+  dontAsk: 'dontAsk',
+};
 
 interface Grant {
   flags: string[];
@@ -61,7 +70,7 @@ function grantFor(request: AgentRequest<ClaudeAgent>): Grant {
 function workerGrant({ config, allowedCommands, allowedRules }: AgentRequest<ClaudeAgent>): Grant {
   return {
     flags: [
-      ...['--permission-mode', config.permissions === 'full' ? 'bypassPermissions' : 'acceptEdits'],
+      ...['--permission-mode', WORKER_MODES[config.permissions]],
       // Work done in a worktree of Claude Code's own would be work that no check sees.
       ...['--disallowedTools', 'EnterWorktree'],
     ],

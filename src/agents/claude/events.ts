@@ -69,7 +69,14 @@ const RESULT = z.object({
 });
 
 export const CLAUDE_EVENT = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('system'), subtype: text, error: text, error_status: status, content: text }),
+  z.object({
+    type: z.literal('system'),
+    subtype: text,
+    error: text,
+    error_status: status,
+    content: text,
+    permissionMode: text,
+  }),
   z.object({
     type: z.literal('assistant'),
     error: text,

@@ -18,6 +18,14 @@ export function loggedOut({ call, env }: AgentRequest, said: string): Failure {
   return failure('auth', `${call.agent}: ${said}\n${remedy}`);
 }
 
+export function autoUnavailable({ call: { agent } }: AgentRequest): Failure {
+  const cause = 'its model, account or settings do not allow that mode';
+  return failure(
+    'missing',
+    `${agent} cannot use "permissions: auto": ${cause}. Set agents.${agent}.permissions to edits.`,
+  );
+}
+
 export function claudeFailure(request: AgentRequest, result: ClaudeResult, warnings: Warnings): Failure {
   const { agent } = request.call;
   const { apiError, quotaResetsAt } = warnings;

@@ -1,6 +1,7 @@
 // Claude Code's permission rules: those that Belay grants, and those that would have allowed what was denied.
 import * as z from 'zod';
 import { commandLine } from '../../core/base/text';
+import { takesArguments } from '../../core/contract/arguments';
 
 /** A stretch of a command line up to the next `&&`, `||`, `;`, `|` or newline outside quotes. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|[^'"\\;|&\n])+/gs;
@@ -24,7 +25,7 @@ export const TOOL_INPUT = z
 /** The command itself, and the same with more arguments, such as the name of one test. */
 export function rulesToRun(command: readonly string[]): string[] {
   const line = commandLine(command);
-  return [shellRule(line), shellRule(`${line} *`)];
+  return [shellRule(line), ...(takesArguments(command) ? [shellRule(`${line} *`)] : [])];
 }
 
 export function ruleToRead(folder: string): string {

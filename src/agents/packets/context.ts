@@ -29,8 +29,12 @@ export function requirementsSection(contract: Contract, criteria: readonly Crite
   ]);
 }
 
-function criterionLine({ id, text, check_ids, human }: Criterion): string {
-  const proof = [check_ids.length > 0 && `checks: ${check_ids.join(', ')}`, human && 'the person signs for it'];
+function criterionLine({ id, text, check_ids, human, review }: Criterion): string {
+  const proof = [
+    check_ids.length > 0 && `checks: ${check_ids.join(', ')}`,
+    human && 'the person signs for it',
+    review && 'the reviewer rules on it',
+  ];
   return proof.some(Boolean) ? `${id}: ${text} (${proof.filter(Boolean).join('; ')})` : `${id}: ${text}`;
 }
 

@@ -39,7 +39,8 @@ function json(record: object): Part {
   return quote(`{\n${lines.join(',\n')}\n}`, 'json');
 }
 
-function compact(value: unknown): string {
+/** JSON on one line, without the values that are empty. */
+export function compact(value: unknown): string {
   return JSON.stringify(value, (_key, inner: unknown) => (isEmpty(inner) ? undefined : inner));
 }
 

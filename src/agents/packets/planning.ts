@@ -1,5 +1,6 @@
 // The packets for writing and reviewing a plan.
 import { required } from '../../core/base/errors';
+import { commandLine } from '../../core/base/text';
 import { planningOf } from '../../core/model/lookup';
 import type { Direction, Frame, Planning, Statement } from '../../core/model/plan';
 import { ROWS } from '../../core/model/rows';
@@ -27,7 +28,10 @@ export function plannerPacket(run: Run, call: Call): Section[] {
     ...sourceSections(planning, frame, isBlind),
     section('Findings', findingsOf(run, call).map(findingPart), FINDINGS_BYTES),
     guidanceSection(run),
-    section('What is wanted now', call.step === 'dispose' ? disposeRequest(call) : draftRequest(run, call, planning)),
+    section('What is wanted now', [
+      ...(call.step === 'dispose' ? disposeRequest(call) : draftRequest(run, call, planning)),
+      ...settingsParts(run),
+    ]),
     refusedSection(run, call, planning),
   ];
 }
@@ -68,11 +72,6 @@ function isConverge(run: Run): boolean {
 
 /** What the planner and its reviewers are told alike. */
 function frameSections(run: Run, frame: Frame): Section[] {
-  const { givenChecks, projectChecks } = run.setup;
-  const checks = [
-    ...introduced('The person gave these. They stay in the plan, with these ids:', checksAsJson(givenChecks)),
-    ...introduced("These are the project's own, which the plan may adopt:", checksAsJson(projectChecks)),
-  ];
   return [
     goalSection(run),
     directionSection(frame.direction),
@@ -82,11 +81,33 @@ function frameSections(run: Run, frame: Frame): Section[] {
       ...introduced('These risks were seen:', bullets(frame.triggers)),
     ]),
     section('Active rows', [frame.rows.map((row) => `- \`${row}\`: ${ROWS[row].asks}`).join('\n')]),
-    section(
-      'Available checks',
-      checks.length > 0 ? checks : ['The person gave none, and none was found in the project.'],
-    ),
+    checksSection(run),
   ];
+}
+
+function checksSection({ setup, policy }: Run): Section {
+  const { givenChecks, projectChecks, toolchain, settings } = setup;
+  return section('Available checks', [
+    givenChecks.length + projectChecks.length === 0 && 'The person gave none, and none was found in the project.',
+    ...introduced('The person gave these. They stay in the plan, with these ids:', checksAsJson(givenChecks)),
+    ...introduced(
+      "These are the project's own. A task or criterion may name one by its id:",
+      checksAsJson(projectChecks),
+    ),
+    givenChecks.length === 0 &&
+      projectChecks.length > 0 &&
+      'They all run at the close whatever the plan lists, so a task needs only the checks that prove it.',
+    ...introduced(
+      'Belay runs these before the checks, wherever those run, so no task or check has to:',
+      bullets(settings.prepare.map(commandLine)),
+    ),
+    policy.review === 'never' &&
+      'Code review is off for this run, so the plan needs at least one check, and no criterion may have `review: true`.',
+    ...introduced(
+      "These scripts are the project's own too, so a check that runs one needs no special approval:",
+      bullets(toolchain.scripts.map(commandLine)),
+    ),
+  ]);
 }
 
 const MODE_MEANINGS = {
@@ -125,11 +146,13 @@ function sourceSections({ drafts, rivals, earlier }: Planning, { rows }: Frame, 
 }
 
 function disposeRequest(call: Call): Part[] {
-  return [`The step is \`dispose\`. Class each of these in \`dispositions\`: ${call.findings.join(', ')}.`];
+  return [
+    `The step is \`dispose\`. Class each of these in \`dispositions\`: ${call.findings.join(', ')}.`,
+    'If you accept them all, send the revised plan in the same reply, with an entry in `fixes` for each.',
+  ];
 }
 
 function draftRequest(run: Run, call: Call, { drafts, rivals, requested }: Planning): Part[] {
-  const { workers, isolation } = run.setup.settings;
   const ids = call.findings.join(', ');
   const job =
     drafts.length > 0
@@ -144,6 +167,13 @@ function draftRequest(run: Run, call: Call, { drafts, rivals, requested }: Plann
         ? `Answer each of these in \`responses\`, and give an entry in \`fixes\` for each that you do not dispute: ${ids}.`
         : `Mend each of these, with an entry in \`fixes\`: ${ids}. They are settled, and can no longer be disputed.`),
     ...introduced('The person asks for these changes:', quote(requested ?? '')),
+  ];
+}
+
+function settingsParts({ setup }: Run): Part[] {
+  const { workers, isolation, agents } = setup.settings;
+  return [
+    `Leave a task's \`agent\` null, unless the person asked for one of these: ${Object.keys(agents).join(', ')}.`,
     workers !== null && `The person has set \`workers\` to ${workers}.`,
     isolation !== null && `The person has set \`isolation\` to \`${isolation}\`.`,
   ];

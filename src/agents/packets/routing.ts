@@ -5,8 +5,12 @@ import type { Reply } from '../../core/model/replies';
 import type { Run } from '../../core/model/run';
 import type { Role } from '../../core/model/setup';
 import type { Call } from '../../core/model/steps';
+import { notesOf } from '../../core/rules/planning/route';
 import { folderSection, goalSection, guidanceSection } from './context';
+import { compact } from './draft';
 import { bullets, fields, introduced, quote, section, type Section } from './layout';
+
+const FACTS_BYTES = 60_000;
 
 export function routerPacket(run: Run): Section[] {
   const { setup, planning } = run;
@@ -16,6 +20,7 @@ export function routerPacket(run: Run): Section[] {
     goalSection(run),
     folderSection(run),
     section("The project's checks", [bullets([...setup.givenChecks, ...setup.projectChecks].flatMap(commandOf))]),
+    ...learnedSections(run),
     guidanceSection(run),
     section('What is wanted now', [
       'Route this goal.',
@@ -29,6 +34,29 @@ export function routerPacket(run: Run): Section[] {
         'The person wants a plan, so do not choose `quick`.',
       ...introduced('These have been answered, so do not ask them again:', bullets(planning?.asked ?? [])),
     ]),
+  ];
+}
+
+/** The router has a fresh context each time, and would otherwise read the repository again for every answer. */
+function learnedSections(run: Run): Section[] {
+  const earlier = answersOf(run, 'router').at(-1)?.reply;
+  const notes = notesOf(run).map(({ topic, reply }) => quote(compact({ topic, ...reply }), 'json'));
+  return [
+    section(
+      'Your earlier reply',
+      introduced(
+        'You gave this before the person last spoke. Start from it, and read only what their words make necessary. Your new reply replaces it, so repeat all that still holds.',
+        earlier !== undefined && quote(compact(earlier), 'json'),
+      ),
+    ),
+    section(
+      'What other agents found',
+      introduced(
+        "The planner gets each `summary`, so do not ask for these again. An analyst's requirements count only if your reply repeats them.",
+        ...notes,
+      ),
+      FACTS_BYTES,
+    ),
   ];
 }
 
@@ -66,7 +94,7 @@ export function factsSection(facts: readonly { topic: string; summary: string }[
       ['found', summary],
     ]),
   );
-  return section('What other agents found', parts, 60_000);
+  return section('What other agents found', parts, FACTS_BYTES);
 }
 
 /** The answers that a role has given, oldest first. */

@@ -8,6 +8,7 @@ import type { Run, TaskState } from '../../core/model/run';
 import type { Call } from '../../core/model/steps';
 import { checksOf } from '../../core/proof/evidence';
 import { checkParts } from './checks';
+import { commandsSection } from './commands';
 import {
   approvedPlanSection,
   folderSection,
@@ -46,6 +47,7 @@ export function workerPacket(run: Run, call: Call): Section[] {
     effectsSection(assignment),
     investigationsSection(assignment),
     checksSection(assignment),
+    commandsSection(run, call, assignment.checks),
     recentTurnsSection(run),
     findingsSection(findingsOf(run, call)),
     guidanceSection(run),
@@ -194,8 +196,11 @@ function findingsSection(findings: Finding[]): Section {
 
 function restoreOrder({ id, source, guard, file }: Finding): Part {
   if (guard === null) return false;
-  const cause = source === 'scope' ? 'is outside your scope' : 'weakens the checks';
-  const tree = file === null ? undefined : guard.originals[file];
+  if (file === null) {
+    return `Belay raised ${id} itself, from what the test runner reported. Have those tests run and pass again. If the goal truly needs this, leave it and say why, and the person will decide.`;
+  }
+  const cause = source === 'scope' ? 'is outside your scope' : 'weakens what the checks prove';
+  const tree = guard.originals[file];
   const original = tree === undefined ? '' : ` \`git show ${tree}:PATH\` prints a file as it was, if it existed.`;
   return `Belay raised ${id} itself, because that change ${cause}. Restore what was there, and do the task without it.${original} If the goal truly needs the change, leave it and say why, and the person will decide.`;
 }

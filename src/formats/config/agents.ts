@@ -2,14 +2,17 @@ import path from 'node:path';
 import { required } from '../../core/base/errors';
 import type { Refuse } from '../../core/contract/faults';
 import type { Salvaged } from '../../core/contract/shape';
-import type { AgentConfig } from '../../core/model/agents';
+import { AGENT_TYPES, type AgentConfig, type AgentType, isVendorType } from '../../core/model/agents';
 import type { WrittenAgent } from './schema';
 
 export type Agents = Record<string, WrittenAgent>;
 
-export const PREDEFINED_AGENTS: Readonly<Agents> = { claude: { type: 'claude' }, codex: { type: 'codex' } };
+const TYPES = Object.keys(AGENT_TYPES) as AgentType[];
 
-const VENDORS = { claude: 'anthropic', codex: 'openai' };
+export const PREDEFINED_AGENTS: Readonly<Agents> = Object.fromEntries(
+  TYPES.filter(isVendorType).map((type) => [type, { type }]),
+);
+
 const VENDOR_KEYS = ['path', 'model', 'effort', 'permissions', 'allow', 'extra_args'] as const;
 
 /** What a layer says is added to what is known of the agent, unless it changes the type. */
@@ -30,11 +33,19 @@ export function judgeAgents(agents: Salvaged<Agents>, known: Agents, refuse: Ref
 }
 
 function judgeAgent(agent: Salvaged<WrittenAgent>, refuse: Refuse): void {
-  const { type } = agent;
-  if (!('type' in agent)) refuse(['type'], 'is missing. Add one of claude, codex, acp, command.');
-  if (type === 'claude' || type === 'codex') {
+  const { type, permissions } = agent;
+  if (!('type' in agent)) refuse(['type'], `is missing. Add one of ${TYPES.join(', ')}.`);
+  if (type === undefined) return;
+  if (isVendorType(type)) {
     if ('command' in agent) refuse(['command'], `does not apply to a ${type} agent. Use path and extra_args.`);
-  } else if (type !== undefined) {
+    const levels = Object.keys(AGENT_TYPES[type].reach);
+    if (permissions !== undefined && !levels.includes(permissions)) {
+      refuse(
+        ['permissions'],
+        `is "${permissions}", which a ${type} agent does not have. Use one of ${levels.join(', ')}.`,
+      );
+    }
+  } else {
     if (!('command' in agent)) refuse(['command'], 'is missing. Add the program and its arguments, as an array.');
     for (const key of VENDOR_KEYS.filter((foreign) => foreign in agent)) {
       refuse([key], `does not apply to an agent of type ${type}. Remove it, and put any options in its command.`);
@@ -48,13 +59,13 @@ export function completeAgent(name: string, agent: WrittenAgent, home: string | 
   const review_sandbox = agent.review_sandbox ?? 'read-only';
   // No shell is there to expand it.
   const expand = (word: string): string => (home && /^~[/\\]/.test(word) ? path.join(home, word.slice(2)) : word);
-  if (type === 'acp' || type === 'command') {
+  if (!isVendorType(type)) {
     const command = required(agent.command, "an agent's command").map(expand);
     return { type, vendor: agent.vendor ?? name, review_sandbox, command };
   }
   return {
     type,
-    vendor: agent.vendor ?? VENDORS[type],
+    vendor: agent.vendor ?? AGENT_TYPES[type].vendor,
     review_sandbox,
     path: expand(agent.path ?? type),
     model: agent.model ?? null,

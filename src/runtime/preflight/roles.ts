@@ -1,9 +1,9 @@
 // Which agent takes which role, given the configuration and what is installed.
 import path from 'node:path';
-import { locateAgent, programOf } from '../../agents/discovery';
+import { locateAgent } from '../../agents/discovery';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
-import type { AgentConfig } from '../../core/model/agents';
+import { AGENT_TYPES, type AgentConfig, programOf } from '../../core/model/agents';
 import type { Role, Setup } from '../../core/model/setup';
 import type { Config } from '../../formats/config';
 import type { Project } from '../store/project';
@@ -11,15 +11,10 @@ import type { Project } from '../store/project';
 /** Enough to look around in, also outside a repository. */
 export type Where = Pick<Project, 'root' | 'folder' | 'host'>;
 
-const INSTALL = {
-  claude: 'npm install -g @anthropic-ai/claude-code',
-  codex: 'npm install -g @openai/codex',
-};
-
 export class NoAgent extends UserError {
   constructor() {
     super(
-      `No coding agent was found. Install Claude Code (${INSTALL.claude}) or Codex (${INSTALL.codex}), ` +
+      `No coding agent was found. Install Claude Code (${AGENT_TYPES.claude.install}) or Codex (${AGENT_TYPES.codex.install}), ` +
         'or add your own under "agents" in the configuration.',
       'try-demo',
     );
@@ -79,9 +74,10 @@ async function isInstalled(agent: AgentConfig | undefined, { root, folder, host 
 }
 
 function whyMissing(name: string, agent: AgentConfig): string {
-  const [install, key] = 'path' in agent ? [` (${INSTALL[agent.type]})`, 'path'] : ['', 'command'];
+  const { program, key } = programOf(agent);
+  const { install } = AGENT_TYPES[agent.type];
   return (
-    `The agent "${name}" cannot start: its program "${programOf(agent)}" was not found. ` +
-    `Install it${install}, correct agents.${name}.${key} in the configuration, or give its roles to another agent.`
+    `The agent "${name}" cannot start: its program "${program}" was not found. ` +
+    `Install it${install ? ` (${install})` : ''}, correct agents.${name}.${key} in the configuration, or give its roles to another agent.`
   );
 }

@@ -1,6 +1,7 @@
 // What the real OpenCode never does, played by a small agent that speaks the protocol by hand.
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { GRANTED, layOutProject, REFUSED } from '../../agents/project-commands';
 import { assertFault, call, type Called, type CallOptions, programAgent } from '../../support/agent-call';
 import { put, scratchFolder, scrubbedEnvironment } from '../../support/scratch';
 
@@ -21,8 +22,8 @@ const says = (text: string): object =>
 const stops = (stopReason = 'end_turn'): object => ({ result: { stopReason } });
 const APPROVES = [says('{"verdict":'), says('"approve"}'), stops()];
 
-function asks(kind: string, file: string): object {
-  const toolCall = { toolCallId: `${kind} ${file}`, kind, title: kind, locations: [{ path: file }] };
+function asks(kind: string, file: string, title = kind): object {
+  const toolCall = { toolCallId: `${kind} ${file}`, kind, title, locations: [{ path: file }] };
   const options = ['allow_once', 'reject_once'].map((name) => ({ optionId: name, kind: name, name }));
   return {
     id: toolCall.toolCallId,
@@ -67,6 +68,16 @@ describe('an ACP agent', () => {
   it("is kept out of git's own folder as a worker", async () => {
     const turn = [asks('edit', 'src/a'), asks('edit', '.git/config'), says('{"status":"done"}'), stops()];
     assert.deepEqual((await prompt(turn, { role: 'worker' })).answer.denials, ['edit(.git/config)']);
+  });
+
+  it("is granted the project's own commands as a worker, and no others", async () => {
+    const requests = [...GRANTED, 'make lint', ...REFUSED].map((line) => asks('execute', line, line));
+    const options = { role: 'worker' as const, allowedCommands: layOutProject(cwd) };
+    const { answer } = await prompt([...requests, says('{"status":"done"}'), stops()], options);
+    assert.deepEqual(
+      answer.denials,
+      REFUSED.map((line) => `execute(${line})`),
+    );
   });
 
   it('gives no review if it edits without asking', async () => {

@@ -56,8 +56,32 @@ describe("a role's JSON Schema", () => {
     });
   }
 
+  for (const [dialect, schemaOf] of Object.entries({ loose: replyJsonSchema, strict: strictReplyJsonSchema })) {
+    it(`in the ${dialect} dialect requires every list, and has none after free text`, () => {
+      const formsOf = (field: Schema): Schema[] => field.anyOf?.flatMap(formsOf) ?? [field];
+      const isText = ({ type, enum: choices }: Schema): boolean => [type].flat().includes('string') && !choices;
+      for (const { properties = {}, required = [] } of ROLES.flatMap((role) => partsOf(schemaOf(role)))) {
+        const fields = Object.entries(properties);
+        fields.forEach(([name, field], index) => {
+          if (!formsOf(field).some(({ items }) => items)) return;
+          assert.ok(required.includes(name), `${name} is optional`);
+          assert.ok(
+            !fields.slice(0, index).some(([, earlier]) => formsOf(earlier).some(isText)),
+            `${name} follows text`,
+          );
+        });
+      }
+    });
+  }
+
+  it('asks for more than Belay insists on when it reads', () => {
+    const reply = { verdict: 'approve' };
+    assert.equal(new Ajv({ allowUnionTypes: true }).validate(replyJsonSchema('reviewer'), reply), false);
+    assert.deepEqual(REPLY_SCHEMAS.reviewer.parse(reply).findings, []);
+  });
+
   it("spells out the planner's contract", () => {
-    assert.match(JSON.stringify(strictReplyJsonSchema('planner')), /"objective".*"depends_on"/);
+    assert.match(JSON.stringify(strictReplyJsonSchema('planner')), /"depends_on".*"objective"/);
   });
 });
 

@@ -50,6 +50,27 @@ describe('the packets of planning', () => {
     holds((await compose(interviewed, 'router')).packet, ['write `spec`', 'Better how?', 'Answered: faster']);
   });
 
+  it('gives the router its earlier reply and the notes, once there are any', async () => {
+    const run = planned('plan');
+    holds((await compose(run, 'router')).packet, [], ['earlier reply', 'other agents found']);
+    const replies = {
+      router: { reason: 'It touches the parser' },
+      analyst: { summary: 'Zero', criteria: ['0 + 0 is 0'] },
+    };
+    for (const [role, reply] of Object.entries(replies)) {
+      run.calls[role] = { faults: [], answer: { call: { role, key: role, topic: 'Edges' }, reply } };
+    }
+    holds((await compose(run, 'router')).packet, ['It touches the parser', /Edges.*Zero.*0 \+ 0 is 0/]);
+  });
+
+  it('tells the planner what runs whatever it plans', async () => {
+    const run = planned('plan');
+    holds(await planner(run), [], ['at the close whatever', 'before the checks']);
+    Object.assign(run.setup, { givenChecks: [], toolchain: { scripts: [['make', 'docs']] } });
+    run.setup.settings.prepare = [['npm', 'run', 'build']];
+    holds(await planner(run), ['at the close whatever', /before the checks[^#]*npm run build/, 'make docs']);
+  });
+
   it('gives an explorer and an analyst their own topic and the confirmed spec', async () => {
     const run = planned('plan', { type: 'spec-confirmed', spec: 'It adds integers' });
     for (const role of ['explorer', 'analyst'] as const) {

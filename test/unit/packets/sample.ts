@@ -11,6 +11,7 @@ import { policyFor } from '../../../src/core/model/policy';
 import type { Evidence, Run } from '../../../src/core/model/run';
 import { ROLES, type Role, type Settings, type Setup } from '../../../src/core/model/setup';
 import type { Call } from '../../../src/core/model/steps';
+import { NO_TOOLCHAIN } from '../../../src/core/model/toolchain';
 import { callTo } from '../../../src/core/rules/common/calls';
 import { PROJECT_ROOT } from '../../support/scratch';
 
@@ -35,7 +36,17 @@ function settings(): Settings {
   return {
     agents: { maker: agent('maker'), critic: agent('critic') },
     roles: roles as Record<Role, string>,
-    ...{ setup: [], guard: [], rope: 3, workers: null, isolation: null, limits: {}, notify: { command: [] } },
+    ...{
+      setup: [],
+      prepare: [],
+      guard: [],
+      rope: 3,
+      workers: null,
+      isolation: null,
+      limits: {},
+      notify: { command: [] },
+    },
+    proof: { require_failing_test: false },
     timeouts: { turn_seconds: 3600, review_seconds: 1200 },
     review: { require_cross_vendor: false, fallback: null, per_task: false, instructions: '' },
   };
@@ -46,6 +57,8 @@ export function runAfter(events: Event[] = [], more: Partial<Setup> = {}): Run {
   const { preset = 'contract', contract = contractWith() } = more;
   const setup: Setup = {
     id: '20260101-090000-000-ab1c',
+    edition: 2,
+    toolchain: NO_TOOLCHAIN,
     goal: contract?.objective ?? 'Make sum add',
     ...{ preset, policy: policyFor(preset), contract, settings: settings() },
     ...{ planOnly: false, autopilot: false, demo: false, profile: null, source: null, previous: null },
@@ -119,7 +132,7 @@ export async function compose(
 ): Promise<Composed> {
   const attached: Record<string, string> = {};
   const task = role === 'worker' || role === 'recovery' ? 'T1' : null;
-  const prompt = await composePrompt(run, callTo(run, role, 'key', { task, ...call }), {
+  const prompt = await composePrompt(run, callTo(run, role, 'key', { task, readOnly: role !== 'worker', ...call }), {
     installDir: PROJECT_ROOT,
     env: { DEPLOY_TOKEN: 'correct-horse-battery' },
     async changes(from, to) {

@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
 import type { Event } from '../../../src/core/events/evolve';
+import type { AgentConfig } from '../../../src/core/model/agents';
 import { taskOf } from '../../../src/core/model/lookup';
 import type { Run } from '../../../src/core/model/run';
+import { NO_TOOLCHAIN } from '../../../src/core/model/toolchain';
 import { callTo } from '../../../src/core/rules/common/calls';
+import { programAgent, vendorAgent } from '../../support/agent-call';
 import { compose, contractWith, evidence, holds, raised, runAfter, turn, UNIT } from './sample';
 
 const CONTRACT = contractWith({
@@ -37,7 +40,39 @@ const CONTRACT = contractWith({
 const runWith = (...events: Event[]): Run => runAfter(events, { contract: CONTRACT });
 const packetOf = async (...args: Parameters<typeof compose>): Promise<string> => (await compose(...args)).packet;
 
+describe('what a worker is told that it may run', () => {
+  const AGENTS: [AgentConfig, RegExp][] = [
+    [vendorAgent('claude'), /any other to be refused/],
+    [vendorAgent('claude', { permissions: 'auto' }), /judges each command/],
+    [vendorAgent('claude', { permissions: 'full' }), /does not restrict/],
+    [vendorAgent('codex'), /in a sandbox/],
+    [programAgent('acp', ['agent']), /one plain command/],
+  ];
+  for (const [agent, limit] of AGENTS) {
+    it(`is the grants, and ${limit.source}`, async () => {
+      const run = runAfter([], {
+        toolchain: {
+          ...NO_TOOLCHAIN,
+          grants: [
+            ['npm', 'test'],
+            ['make', 'lint'],
+          ],
+        },
+      });
+      Object.assign(run.setup.settings, { agents: { maker: agent }, prepare: [['npm', 'run', 'build']] });
+      holds(await packetOf(run, 'worker'), ['- npm test …\n- npm run build …\n- make lint\n- chmod +x …\n', limit]);
+      holds(await packetOf(run, 'worker', { readOnly: true }), [], ['## Commands']);
+    });
+  }
+});
+
 describe("a worker's packet", () => {
+  it('sends no worker to restore a file for a finding that has none', async () => {
+    const guard = { task: 'T1', rule: 'count-fell', replayed: false, originals: {} };
+    const run = runWith(raised('F-1', { source: 'guard', file: null, line: null, quote: null, guard }));
+    holds(await packetOf(run, 'worker', { findings: ['F-1'] }), ['Claim of F-1', 'runner reported'], ['Restore']);
+  });
+
   it('has its own task and checks and those of its dependencies, and no others', async () => {
     const run = runWith(turn('T0', 'It is on line 1 of sum.js'), ...Array<Event>(5).fill(turn('base', 'Tidied')));
     run.latest.unit = evidence('fail', { summary: '1 of 2 tests failed', excerpt: 'expected 5, got -1' });

@@ -8,7 +8,7 @@ import type { Draft, Frame, Planning } from '../../model/plan';
 import { profileFor } from '../../model/policy';
 import type { Reply } from '../../model/replies';
 import type { Run } from '../../model/run';
-import { answerTo, callTo, consult } from '../common/calls';
+import { type AnswerOf, answerTo, callTo, consult } from '../common/calls';
 import { ask, notice, start, WAIT, type Move } from '../common/moves';
 import { takeResponses } from '../review/ledger';
 
@@ -19,6 +19,8 @@ interface Order {
   findings?: string[];
   /** It is the planner's independent plan, to be merged with another. */
   rival?: boolean;
+  /** A reply that holds the draft already. The planner is asked only if that one is refused. */
+  offered?: AnswerOf<'planner'>;
 }
 
 const draftKey = ({ attempts }: Planning): string => `draft:${attempts + 1}`;
@@ -30,13 +32,17 @@ export function finishRevision(run: Run, planning: Planning): Move {
   return run.calls[draftKey(planning)]?.answer ? obtainDraft(run, planning) : undefined;
 }
 
-export function obtainDraft(run: Run, planning: Planning, { findings = [], rival = false }: Order = {}): Event[] {
+export function obtainDraft(
+  run: Run,
+  planning: Planning,
+  { findings = [], rival = false, offered }: Order = {},
+): Event[] {
   if (planning.refusals.length > MOST_REFUSALS) {
     const detail = planning.refusals.at(-1)?.join('\n') ?? '';
     return [ask('plan_rejected', 'The planner could not produce a valid plan in three tries.', { detail })];
   }
   const call = callTo(run, 'planner', draftKey(planning), { step: 'draft', findings });
-  const answer = answerTo(run, call);
+  const answer = answerTo(run, call) ?? (planning.refusals.length === 0 ? offered : undefined);
   if (!answer) return consult(run, call);
 
   const { reply } = answer;
@@ -103,12 +109,15 @@ function bound(run: Run, { direction }: Frame, proposed: Record<string, unknown>
 
 function contractProblems(run: Run, { direction }: Frame, contract: Contract): string[] {
   const dropped = direction.criteria.filter(({ id }) => !contract.criteria.some((criterion) => criterion.id === id));
-  const unproved = run.policy.review === 'never' && contract.checks.length === 0;
+  const isUnreviewed = run.policy.review === 'never';
+  const unproved = isUnreviewed && contract.checks.length === 0;
+  const unruled = contract.criteria.filter(({ review }) => review && isUnreviewed);
   return [
     ...dropped.map(
       ({ id, text }) => `contract.criteria: ${id} (${text}) is in the direction and must be kept, with that id.`,
     ),
     ...(unproved ? ['contract.checks: code review is off for this run, so the plan needs at least one check.'] : []),
+    ...unruled.map(({ id }) => `contract.criteria: code review is off for this run, so nobody would rule on ${id}.`),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { commandLine, listOf } from '../../base/text';
+import { takesArguments } from '../../contract/arguments';
 import { commandCheck, isAmong, isRunnable, type Check, type RunnableCheck } from '../../contract/contract';
 import type { Draft } from '../../model/plan';
 import type { Run } from '../../model/run';
@@ -16,10 +17,9 @@ export function isProjectsOwn(setup: Setup, check: RunnableCheck): boolean {
   return isAmong(check, [...setup.projectChecks, ...scriptsFor(setup, check)]);
 }
 
-/** To make, a further word is a further target, which may be one that deploys. */
 function scriptsFor({ toolchain }: Setup, { command }: RunnableCheck): Check[] {
   return toolchain.scripts
-    .filter((script) => script[0] !== 'make' || script.length === command.length)
+    .filter((script) => takesArguments(script) || script.length === command.length)
     .map((script) => commandCheck('', script));
 }
 

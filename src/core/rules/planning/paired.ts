@@ -2,7 +2,7 @@
 import { required } from '../../base/errors';
 import type { Event } from '../../events/evolve';
 import { vendorOf } from '../../model/lookup';
-import { answerTo, callTo, consult, untilAnswered } from '../common/calls';
+import { type AnswerOf, answerTo, type CallTo, callTo, consult, untilAnswered } from '../common/calls';
 import { ask, together, type Move } from '../common/moves';
 
 import type { Finding } from '../../model/finding';
@@ -43,7 +43,26 @@ export function reviewOnce(run: Run, planning: Planning): Move {
   if (revision) return undefined;
   const blockers = reviewFindings(run, 'plan');
   if (blockers.length === 0 && planning.requested === null) return undefined;
-  return dispose(run, planning, blockers) ?? obtainDraft(run, planning, { findings: blockers.map(({ id }) => id) });
+  const findings = blockers.map(({ id }) => id);
+  return (
+    dispose(run, planning, blockers) ??
+    obtainDraft(run, planning, { findings, offered: revisionSent(run, planning, findings) })
+  );
+}
+
+function disposeCall(run: Run, { cycle }: Planning, findings: string[]): CallTo<'planner'> {
+  return callTo(run, 'planner', `dispose:${cycle}`, { step: 'dispose', findings });
+}
+
+/** One that came with the dispositions. It was written before the person spoke, so it holds only if they had no say. */
+function revisionSent(run: Run, planning: Planning, open: string[]): AnswerOf<'planner'> | undefined {
+  const answer = answerTo(run, disposeCall(run, planning, open));
+  if (!answer?.reply.contract || answer.reply.fixes.length === 0) return undefined;
+  const isAccepted = (id: string): boolean =>
+    open.includes(id) &&
+    answer.call.findings.includes(id) &&
+    answer.reply.dispositions.find((each) => each.id === id)?.disposition === 'accepted';
+  return planning.review?.blockers.every(isAccepted) ? answer : undefined;
 }
 
 /** Only where the person is certain to read the plan, and it is as small as its mode says. */
@@ -125,7 +144,7 @@ function reviewInPair(run: Run, planning: Planning, draft: Draft): Event[] {
 function dispose(run: Run, planning: Planning, blockers: Finding[]): Move {
   const unclassed = blockers.filter(({ disposition }) => !disposition).map(({ id }) => id);
   if (unclassed.length > 0) {
-    const call = callTo(run, 'planner', `dispose:${planning.cycle}`, { step: 'dispose', findings: unclassed });
+    const call = disposeCall(run, planning, unclassed);
     const dispositions = answerTo(run, call)?.reply.dispositions;
     if (!dispositions) return consult(run, call);
     return unclassed.map((id): Event => {

@@ -6,13 +6,21 @@ import type { Direction, Frame, Planning, Statement } from '../../model/plan';
 import type { Reply } from '../../model/replies';
 import { activeRows } from '../../model/rows';
 import type { Run } from '../../model/run';
-import { answerTo, callTo, consult, untilAnswered } from '../common/calls';
+import { answerTo, type CallTo, callTo, consult, untilAnswered } from '../common/calls';
 import { ask, together, type Move } from '../common/moves';
 
 const MOST_HELPERS = 5;
 const OPENING_QUESTION = 'What should be different once this is done, and how would you check it?';
 
+type Helper = 'explorer' | 'analyst';
 type Requirements = Pick<Reply<'analyst'>, 'criteria' | 'non_goals' | 'constraints' | 'assumptions'>;
+
+interface Note {
+  role: Helper;
+  key: string;
+  topic: string;
+  reply: Reply<Helper>;
+}
 
 export function framePlan(run: Run, planning: Planning): Event[] {
   const pass = `${planning.cycle}.${planning.reroutes}`;
@@ -20,12 +28,8 @@ export function framePlan(run: Run, planning: Planning): Event[] {
   const route = answerTo(run, call)?.reply;
   if (!route) return consult(run, call);
 
-  const explorers = route.explore
-    .slice(0, MOST_HELPERS)
-    .map((topic, i) => callTo(run, 'explorer', `explore:${pass}:${i}`, { topic }));
-  const analysts = route.gaps
-    .slice(0, MOST_HELPERS)
-    .map((topic, i) => callTo(run, 'analyst', `analyse:${pass}:${i}`, { topic }));
+  const explorers = helpers(run, 'explorer', `explore:${pass}`, route.explore);
+  const analysts = helpers(run, 'analyst', `analyse:${pass}`, route.gaps);
   const gathering =
     interview(planning, route) ??
     confirmSpec(run, planning, route) ??
@@ -34,10 +38,7 @@ export function framePlan(run: Run, planning: Planning): Event[] {
     together(analysts, (analyst) => untilAnswered(run, analyst));
   if (gathering) return gathering;
 
-  const notes = [...explorers, ...analysts].map((each) => ({
-    topic: each.topic ?? '',
-    ...required(answerTo(run, each), 'a note').reply,
-  }));
+  const notes = [...explorers, ...analysts].map((each) => required(answerTo(run, each), 'a note').reply);
   const analyses = analysts.map((each) => required(answerTo(run, each), 'an analysis').reply);
   const mode = route.triggers.length > 0 ? 'thorough' : (route.mode ?? 'standard');
   const frame: Frame = {
@@ -47,7 +48,7 @@ export function framePlan(run: Run, planning: Planning): Event[] {
     triggers: route.triggers,
     showPlan: route.show_plan,
     rows: activeRows(mode, route.rows, run.setup.settings.workers),
-    facts: notes.map(({ topic, summary }) => ({ topic, summary })),
+    facts: notesOf(run).map(({ topic, reply }) => ({ topic, summary: reply.summary })),
   };
   return (
     putQuestions(
@@ -56,6 +57,28 @@ export function framePlan(run: Run, planning: Planning): Event[] {
       false,
     ) ?? [{ type: 'plan-framed', frame }]
   );
+}
+
+/** What explorers and analysts have found in the whole run, oldest first. */
+export function notesOf(run: Run): Note[] {
+  return Object.values(run.calls).flatMap(({ answer }): Note[] => {
+    if (!answer) return [];
+    const { role, key, topic } = answer.call;
+    const isNote = role === 'explorer' || role === 'analyst';
+    return isNote ? [{ role, key, topic: topic ?? '', reply: answer.reply as Reply<Helper> }] : [];
+  });
+}
+
+/**
+ * Leaves out the topics of an earlier pass. Their notes stay as facts, but the person has spoken since, so it is for the
+ * router to say which of their requirements still hold.
+ */
+function helpers<R extends Helper>(run: Run, role: R, pass: string, topics: string[]): CallTo<R>[] {
+  const earlier = notesOf(run).filter((note) => note.role === role && !note.key.startsWith(`${pass}:`));
+  return topics
+    .slice(0, MOST_HELPERS)
+    .map((topic, i) => callTo(run, role, `${pass}:${i}`, { topic }))
+    .filter((call) => answerTo(run, call) ?? !earlier.some(({ topic }) => topic === call.topic));
 }
 
 /** All at once, so that the person is interrupted once. None is ever asked twice. */
