@@ -14,13 +14,16 @@ export type { ConfigLayer };
 export type Config = Omit<Settings, 'roles' | 'prepare'> & {
   roles: Partial<Record<Role, string>>;
   checks: Check[];
+  /** The ids of those checks that are marked `extra`. */
+  extras: string[];
   /** Null leaves it to detection. */
   prepare: string[][] | null;
 };
 
 type Merged = ConfigLayer & { agents: Agents };
 
-const REPOSITORY_FILE = '.belay.yaml';
+export const REPOSITORY_FILE = '.belay.yaml';
+const FOLDER_FLAGS = new Map(Object.entries({ npm: '--prefix', pnpm: '-C', yarn: '--cwd', make: '-C' }));
 
 /**
  * Merges the defaults, the user's file, the repository's (at the top, then in the project folder) and `overrides`.
@@ -88,12 +91,18 @@ async function loadLayer(file: string, context: LayerContext, mustExist = false)
 function seenFrom(folder: string, layer: ConfigLayer): ConfigLayer {
   if (folder === '') return layer;
   const rebase = (place: string): string => path.posix.relative(`/${folder}`, `/${withSlashes(place)}`) || '.';
-  const { checks, guard } = layer;
+  const { checks, prepare, guard } = layer;
+  const atTop = ([program = '', ...args]: string[]): string[] => {
+    const flag = FOLDER_FLAGS.get(program);
+    return [program, ...(flag && !args.includes(flag) ? [flag, rebase('.')] : []), ...args];
+  };
   return {
     ...layer,
     ...(checks && {
       checks: checks.map((check) => (check.command ? { ...check, cwd: rebase(check.cwd ?? '.') } : check)),
     }),
+    // These checks run at the top, and so need the build that is there.
+    ...(checks && prepare && { prepare: prepare.map(atTop) }),
     ...(guard && { guard: guard.map((glob) => glob.replace(/[^!].*/s, rebase)) }),
   };
 }
@@ -124,6 +133,7 @@ function complete(merged: Merged, home: string | undefined): Config {
     agents: Object.fromEntries(agents),
     roles: merged.roles ?? {},
     checks: merged.checks?.map(completeCheck) ?? [],
+    extras: merged.checks?.filter(({ extra }) => extra).map(({ id }) => id) ?? [],
     setup: merged.setup ?? [],
     prepare: merged.prepare ?? null,
     guard: merged.guard?.map(withSlashes) ?? [],

@@ -80,10 +80,17 @@ const notify = z.strictObject({
   command: optional(commandOrNone, 'A program and its arguments. It gets the status JSON on stdin.'),
 });
 
+const check = CHECK_SCHEMA.extend({
+  extra: optional(
+    z.boolean(),
+    'For a type check, linter or format check: if it already fails it may only get no worse, and if it cannot start it is left out. You are asked about neither.',
+  ),
+});
+
 export const CONFIG_SCHEMA = z.strictObject({
   agents: optional(z.record(z.string(), agent), 'Agents by name. claude and codex are predefined. Not in .belay.yaml.'),
   roles: optional(roles, 'Which agent plays each role.'),
-  checks: optional(z.array(CHECK_SCHEMA), "The project's checks. Without them, Belay proposes those that it detects."),
+  checks: optional(z.array(check), "The project's checks. Without them, Belay proposes those that it detects."),
   setup: optional(z.array(command), 'Commands that prepare a new worktree, such as [[npm, ci]].'),
   prepare: optional(
     z.array(command),

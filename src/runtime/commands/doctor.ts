@@ -1,17 +1,17 @@
 // Whether Belay could run here, and what would mend it. It calls no model and runs no check.
 import path from 'node:path';
 import { type Examination, examineAgent } from '../../agents/examine';
-import { UserError } from '../../core/base/errors';
+import { type Remedy, UserError } from '../../core/base/errors';
 import { maskSecrets } from '../../core/base/secrets';
 import { commandLine } from '../../core/base/text';
-import { isRunnable } from '../../core/contract/contract';
+import { commandCheck, isRunnable, type RunnableCheck } from '../../core/contract/contract';
 import { type Config, type ConfigLayer, loadConfig } from '../../formats/config';
 import type { Host } from '../../system/host';
 import { findProgram } from '../../system/programs';
 import { whyCannotStart } from '../../workspace/checks/startable';
 import { gitLine } from '../../workspace/git/git';
 import { findRepository, NotARepository } from '../../workspace/git/repository';
-import { projectChecksOf } from '../preflight/checks';
+import { outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
 import { chooseRoles, type Where } from '../preflight/roles';
 import { startSupervisor } from '../supervisor/client';
@@ -21,6 +21,8 @@ export interface SetupItem {
   level: 'ok' | 'warn' | 'fail';
   detail: string;
   remedy: string | null;
+  /** A way forward that each front end words for itself, after `remedy`. */
+  remedyCode: Remedy | null;
 }
 
 interface DoctorOptions {
@@ -42,13 +44,12 @@ export async function checkSetup(
 }
 
 function item(level: SetupItem['level'], name: string, detail: string, remedy: string | null = null): SetupItem {
-  return { name, level, detail, remedy };
+  return { name, level, detail, remedy, remedyCode: null };
 }
 
-/** Belay's messages give the cause first, and then the remedy. */
-function fromMessage(level: SetupItem['level'], name: string, message: string): SetupItem {
-  const [, cause = message, remedy = null] = /^(.+?\.) ([A-Z].*)$/.exec(message) ?? [];
-  return item(level, name, cause, remedy);
+/** A refusal's message holds its own remedy, and is shown whole. */
+function refused(level: SetupItem['level'], name: string, detail: string, error: UserError): SetupItem {
+  return { ...item(level, name, detail, error.message), remedyCode: error.remedy };
 }
 
 function refusal(error: unknown): UserError {
@@ -65,7 +66,7 @@ async function examineGit(start: string, host: Host): Promise<{ where: Where; it
   const found = await findRepository(start, host.env).catch(refusal);
   if (found instanceof UserError) {
     const level = found instanceof NotARepository ? 'warn' : 'fail';
-    return { where: outside, items: [git, fromMessage(level, 'repository', found.message)] };
+    return { where: outside, items: [git, refused(level, 'repository', 'None that Belay can use.', found)] };
   }
   return { where: { ...found, host }, items: [git, item('ok', 'repository', path.join(found.root, found.folder))] };
 }
@@ -85,7 +86,7 @@ async function examineConfigured(where: Where, { configFile, overrides }: Doctor
 
 async function examineAgents(config: Config, where: Where): Promise<SetupItem[]> {
   const roles = await chooseRoles(config, where).catch(refusal);
-  if (roles instanceof UserError) return [fromMessage('fail', 'agents', roles.message)];
+  if (roles instanceof UserError) return [refused('fail', 'agents', 'None is installed.', roles)];
   const inUse = new Set<string | null>([...Object.values(roles), config.review.fallback]);
   const supervisor = startSupervisor(where.host, {});
   try {
@@ -102,7 +103,7 @@ async function examineAgents(config: Config, where: Where): Promise<SetupItem[]>
 
 function agentItem(name: string, { path, version, login, billing, problem }: Examination, inUse: boolean): SetupItem {
   const level = inUse ? 'fail' : 'warn';
-  if (path === null) return fromMessage(level, `agent ${name}`, problem ?? 'Not found.');
+  if (path === null) return item(level, `agent ${name}`, 'Not installed.', problem);
   const facts = [version ? `${version} at ${path}` : path, login, billing && `billing: ${billing}`];
   return item(problem === null ? 'ok' : level, `agent ${name}`, facts.filter(Boolean).join('\n'), problem);
 }
@@ -115,16 +116,27 @@ function rolesItem({ agents, review }: Config, worker: string, reviewer: string)
 }
 
 async function examineChecks(config: Config, where: Where): Promise<SetupItem[]> {
-  const checks = (await projectChecksOf(where, config.checks)).filter(isRunnable);
-  if (checks.length === 0) {
-    const remedy = 'Add "checks" to .belay.yaml, or give --check to a run.';
-    return [item('warn', 'checks', 'None is configured or detected, so a run would rest on review alone.', remedy)];
-  }
+  const { checks, extras, leftOut, prepare } = await outfitOf(where, config);
   const origin = config.checks.length > 0 ? 'configured' : 'detected';
-  return Promise.all(
-    checks.map(async (check) => {
-      const why = await whyCannotStart(check, path.join(where.root, where.folder), where.host.env);
-      return item(why === null ? 'ok' : 'fail', `check ${check.id}`, `${commandLine(check.command)} (${origin})`, why);
-    }),
-  );
+  const examine = async (name: string, check: RunnableCheck, from: string): Promise<SetupItem> => {
+    const why = await whyCannotStart(check, path.join(where.root, where.folder), where.host.env);
+    return item(why === null ? 'ok' : 'fail', name, `${commandLine(check.command)} (${from})`, why);
+  };
+  const runnable = checks.filter(isRunnable);
+  const items = await Promise.all([
+    ...prepare.map((command) =>
+      examine('prepare', commandCheck('prepare', command), config.prepare ? 'configured' : 'detected'),
+    ),
+    ...runnable.map((check) =>
+      examine(`check ${check.id}`, check, extras.includes(check.id) ? `${origin}, extra` : origin),
+    ),
+  ]);
+  for (const { check, why } of leftOut)
+    items.push(item('warn', `check ${check.id}`, `${commandLine(check.command)} (${origin}, left out)`, why));
+  if (runnable.some(({ id }) => !extras.includes(id))) return items;
+  const detail =
+    runnable.length === 0
+      ? 'None is configured or detected, so a run would rest on review alone.'
+      : 'No tests are configured or detected, so only review would judge what the code does.';
+  return [...items, { ...item('warn', 'checks', detail), remedyCode: 'give-check' }];
 }

@@ -4,9 +4,9 @@ import { UserError } from '../../core/base/errors';
 import { isRunnable } from '../../core/contract/contract';
 import { policyFor } from '../../core/model/policy';
 import type { Setup } from '../../core/model/setup';
-import { NO_TOOLCHAIN } from '../../core/model/toolchain';
-import { loadConfig } from '../../formats/config';
+import { type Config, loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
+import { equip, outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
 import { presetOf, type RunRequest } from '../preflight/request';
 import { chooseRoles, requireAgents } from '../preflight/roles';
@@ -23,8 +23,9 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   const { root, folder, host } = project;
   const preset = presetOf(request);
   const config = await loadConfig({ root, folder, env: host.env, configFile: request.configFile }, request.overrides);
-  const { checks: configuredChecks, ...settings } = config;
-  const work = await defineWork(project, request, preset, configuredChecks, Object.keys(config.agents));
+  const outfit = await outfitOf(project, config);
+  const work = await defineWork(project, request, preset, outfit, Object.keys(config.agents));
+  const { toolchain, prepare } = await equip(outfit, config, work);
   const id = newRunId(new Date());
 
   const [roles, site, prompts, previous] = await Promise.all([
@@ -37,14 +38,14 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     ...work,
     id,
     edition: 2,
-    toolchain: NO_TOOLCHAIN,
+    toolchain,
     preset,
     policy: policyFor(preset, { noReview: request.noReview ?? false, perTask: config.review.per_task }),
     planOnly: request.planOnly ?? false,
     autopilot: request.autopilot ?? false,
     demo: request.demo ?? false,
     limits: request.limits ?? {},
-    settings: { ...settings, roles, prepare: settings.prepare ?? [] },
+    settings: { ...settingsOf(config), roles, prepare },
     prompts,
     previous,
     site,
@@ -57,14 +58,20 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   return setup;
 }
 
+function settingsOf({ checks: _checks, extras: _extras, ...settings }: Config): Omit<Config, 'checks' | 'extras'> {
+  return settings;
+}
+
 /** Such as 20261225-101500-123-ab1c, so that ids sort by time without a journal being read. */
 function newRunId(now: Date): string {
   const time = now.toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
   return `${time}-${randomBytes(2).toString('hex')}`;
 }
 
-function requireEvidence({ policy, planOnly, givenChecks, projectChecks }: Setup): void {
-  if (policy.review !== 'never' || planOnly || [...givenChecks, ...projectChecks].some(isRunnable)) return;
+/** A linter that passes does not show that anything was done. */
+function requireEvidence({ policy, planOnly, givenChecks, projectChecks, toolchain }: Setup): void {
+  const telling = [...givenChecks, ...projectChecks.filter(({ id }) => !toolchain.extras.includes(id))];
+  if (policy.review !== 'never' || planOnly || telling.some(isRunnable)) return;
   throw new UserError(
     'With no check to run and no review, nothing could show that the work is done.',
     'give-check-or-review',

@@ -3,13 +3,13 @@ import { readWorkFile, type WorkFile } from '../../formats/work-file';
 import type { Host } from '../../system/host';
 import { findProgram } from '../../system/programs';
 import { findRepository, NotARepository } from '../../workspace/git/repository';
-import { projectChecksOf } from '../preflight/checks';
+import { outfitOf } from '../preflight/outfit';
 
 /** Reads a file as `run --from` would from `start`, which need not be in a repository. It creates no state. */
 export async function validateFile(file: string, start: string, host: Host, configFile?: string): Promise<WorkFile> {
   const { root, folder } = await placeOf(start, host);
   const config = await loadConfig({ root, folder, env: host.env, configFile });
-  const checks = await projectChecksOf({ root, folder, host }, config.checks);
+  const { checks } = await outfitOf({ root, folder, host }, config);
   return readWorkFile(file, { checks, agents: Object.keys(config.agents), folder });
 }
 

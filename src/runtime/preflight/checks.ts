@@ -2,14 +2,12 @@ import path from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { type Remedy, UserError } from '../../core/base/errors';
 import { commandLine } from '../../core/base/text';
-import { type Check, commandCheck, type CommandCheck, type Contract, isRunnable } from '../../core/contract/contract';
+import { commandCheck, type CommandCheck, type Contract, isRunnable } from '../../core/contract/contract';
 import type { Setup } from '../../core/model/setup';
 import { type MayBeWritten, whyCannotStart } from '../../workspace/checks/startable';
 import { matcher } from '../../workspace/guard/globs';
 import { isOutput } from '../../workspace/snapshots/artifacts';
-import { detectChecks } from '../../workspace/toolchain/detect';
 import type { Project } from '../store/project';
-import type { Where } from './roles';
 
 const QUOTED = /"[^"]*"|'[^']*'/g;
 /** In the middle of a word these signs may be meant literally, as in `--grep a|b`. */
@@ -32,11 +30,6 @@ function wordsOf(line: string): string[] {
   const words = parseArgsStringToArgv(line);
   if (!words[0]) throw new UserError('A check is empty.', 'give-check');
   return words;
-}
-
-/** The configured checks, or else those that the project's own files suggest. */
-export async function projectChecksOf({ root, folder, host }: Where, configured: Check[]): Promise<Check[]> {
-  return configured.length > 0 ? configured : detectChecks(root, folder, host.env);
 }
 
 /** Gives the contract, and each of its tasks that writes, more checks. A saved plan may already use their ids. */

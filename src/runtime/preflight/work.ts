@@ -2,12 +2,13 @@
 import path from 'node:path';
 import { type Problem, UserError } from '../../core/base/errors';
 import { plural } from '../../core/base/text';
-import { type Check, type Contract, contractFor } from '../../core/contract/contract';
+import { type Contract, contractFor } from '../../core/contract/contract';
 import { MAX_GOAL_BYTES } from '../../core/contract/validate';
 import type { Preset, Setup } from '../../core/model/setup';
 import { readWorkFile, type WorkFile } from '../../formats/work-file';
 import type { Project } from '../store/project';
-import { addChecks, parseChecks, projectChecksOf } from './checks';
+import { addChecks, parseChecks } from './checks';
+import type { Outfit } from './outfit';
 import type { RunRequest } from './request';
 
 const MAX_GOAL_KB = MAX_GOAL_BYTES / 1024;
@@ -29,12 +30,13 @@ export async function defineWork(
   project: Project,
   request: RunRequest,
   preset: Preset,
-  configured: Check[],
+  own: Pick<Outfit, 'checks' | 'extras'>,
   agents: string[],
 ): Promise<Work> {
   const givenChecks = parseChecks(request.checks ?? []);
   const plans = request.from === undefined && (preset === 'plan' || preset === 'converge');
-  const projectChecks = plans || givenChecks.length === 0 ? await projectChecksOf(project, configured) : [];
+  const offered = plans ? own.checks.filter(({ id }) => !own.extras.includes(id)) : [];
+  const projectChecks = givenChecks.length === 0 ? own.checks : offered;
   const checks = [...givenChecks, ...projectChecks];
 
   if (request.from !== undefined) {

@@ -1,12 +1,11 @@
 // The command that installs dependencies which a turn has declared.
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { Install } from '../../core/model/readings';
 import { digestOf } from '../checks/error-class';
 import type { Dir } from '../git/git';
-import { declaredIn, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from '../toolchain/dependencies';
-import { exists, upFrom } from '../toolchain/disk';
-import { packageManagerOf, pythonManagerOf, pythonOf } from '../toolchain/toolchains';
+import { addedTo, type Dependency, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from '../toolchain/dependencies';
+import { pipInstall, pythonOf } from '../toolchain/python';
+import { packageManagerOf } from '../toolchain/toolchains';
 import { isVendored } from './conventions';
 import type { Edit } from './edits';
 import { relativeTo } from './globs';
@@ -20,18 +19,20 @@ export async function installFor(dir: Dir, folder: string, edits: readonly Edit[
     const changed = edits
       .filter((edit) => manifestKindOf(edit.path) === kind && isReal(edit.path) && edit.after !== null)
       .flatMap(({ path: file, before, after }) => {
-        const declared = declaredIn(kind, after);
-        return declared === null || isDeepStrictEqual(declared, declaredIn(kind, before)) ? [] : [{ file, declared }];
+        const added = addedTo(kind, before, after ?? '');
+        return added.length === 0 ? [] : [{ file, added }];
       })
       .sort((a, b) => a.file.length - b.file.length || (a.file < b.file ? -1 : 1));
     const manifests = changed.map(({ file }) => file);
     if (manifests.length === 0) continue;
-    const { command, cwd } = await commandFor(kind, dir, folder, manifests);
+    const dependencies = changed.flatMap(({ added }) => added);
+    const { command, cwd } = await commandFor(kind, dir, folder, manifests, dependencies);
     return {
       command,
       cwd,
       manifests,
-      fingerprint: digestOf(changed.flatMap(({ file, declared }) => [file, ...declared])),
+      packages: [...new Set(dependencies.map(({ name }) => name))],
+      fingerprint: digestOf(changed.flatMap(({ file, added }) => [file, ...added.map(({ line }) => line)])),
     };
   }
   return null;
@@ -42,6 +43,7 @@ async function commandFor(
   dir: Dir,
   folder: string,
   manifests: string[],
+  added: Dependency[],
 ): Promise<Pick<Install, 'command' | 'cwd'>> {
   const cwd = path.posix.dirname(manifests[0] ?? '');
   switch (kind) {
@@ -52,10 +54,13 @@ async function commandFor(
     }
     case 'requirements': {
       const files = manifests.flatMap((file) => ['-r', relativeTo(folder, file)]);
-      return { command: [...(await pipIn(dir, folder)), ...files], cwd: path.posix.normalize(folder) };
+      return {
+        command: [...(await pipInstall({ root: dir.path, folder, env: dir.env })), ...files],
+        cwd: path.posix.normalize(folder),
+      };
     }
     case 'pyproject.toml':
-      return pythonProjectInstall(dir, cwd);
+      return { command: await pythonProjectInstall(dir, cwd, added), cwd };
     case 'Gemfile':
       return { command: ['bundle', 'install'], cwd };
     case 'go.mod':
@@ -65,15 +70,23 @@ async function commandFor(
   }
 }
 
-async function pythonProjectInstall(dir: Dir, cwd: string): Promise<Pick<Install, 'command' | 'cwd'>> {
-  for (const home of upFrom(cwd)) {
-    if (await exists(path.join(dir.path, home, 'uv.lock'))) return { command: ['uv', 'sync'], cwd };
-  }
+async function pythonProjectInstall({ path: root, env }: Dir, folder: string, added: Dependency[]): Promise<string[]> {
+  const { manager } = await pythonOf({ root, folder, env });
   // `poetry install` refuses a lockfile that is behind its manifest.
-  const isPoetry = (await pythonManagerOf(path.join(dir.path, cwd))) === 'poetry';
-  return { command: isPoetry ? ['poetry', 'update'] : [...(await pipIn(dir, cwd)), '-e', '.'], cwd };
-}
-
-async function pipIn(dir: Dir, folder: string): Promise<string[]> {
-  return [await pythonOf(path.join(dir.path, folder), dir.env), '-m', 'pip', 'install'];
+  if (manager !== null) return [manager, manager === 'uv' ? 'sync' : 'update'];
+  // `-e .` brings only what the package itself needs, and no group or extra.
+  const besides = added.flatMap(({ name, line }) => {
+    if (/^tool\.poetry\.(?:group|dev-)/.test(line)) return [name];
+    return (
+      /^(?:dependency-groups|project\.optional|tool\.uv\.dev)(?![^=]*include-group)[^=]*="(.*)"$/.exec(
+        line.replaceAll('\\"', "'"),
+      )?.[1] ?? []
+    );
+  });
+  return [
+    ...(await pipInstall({ root, folder, env })),
+    '-e',
+    '.',
+    ...new Set(besides.filter((one) => /^\w/.test(one))),
+  ];
 }

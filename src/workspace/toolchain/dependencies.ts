@@ -5,10 +5,16 @@ import { NODE_LOCKFILES } from './toolchains';
 
 export type ManifestKind = 'package.json' | 'requirements' | 'pyproject.toml' | 'Gemfile' | 'go.mod' | 'Cargo.toml';
 
+export interface Dependency {
+  name: string;
+  /** All that is said of it, and where. */
+  line: string;
+}
+
 interface Manifest {
   lockfiles: string[];
   /** Null when the text is malformed. */
-  declared(text: string): string[] | null;
+  declared(text: string): Dependency[] | null;
 }
 
 const CARGO_KEYS = [
@@ -39,7 +45,7 @@ const MANIFESTS: Record<ManifestKind, Manifest> = {
       ...['tool.uv.dev-dependencies', 'tool.uv.sources', ...POETRY_KEYS],
     ]),
   },
-  requirements: { lockfiles: [], declared: (text) => linesLike(text, /(?:^|\s)#.*/, /./) },
+  requirements: { lockfiles: [], declared: (text) => linesLike(text, /(?:^|\s)#.*|\\\s*$/g, /^(?!--hash)./) },
   Gemfile: {
     lockfiles: ['Gemfile.lock'],
     declared: (text) => linesLike(text.replaceAll("'", '"'), /(?:^|\s)#.*/, /^gem(?:spec)?\b/),
@@ -63,8 +69,11 @@ export function isManifest(file: string): boolean {
   return manifestKindOf(file) !== null;
 }
 
-export function declaredIn(kind: ManifestKind, text: string | null): string[] | null {
-  return MANIFESTS[kind].declared(text ?? '')?.sort() ?? null;
+/** What `after` declares and `before` did not, in order. A manifest that is malformed declares nothing. */
+export function addedTo(kind: ManifestKind, before: string | null, after: string): Dependency[] {
+  const old = new Set(MANIFESTS[kind].declared(before ?? '')?.map(({ line }) => line));
+  const added = MANIFESTS[kind].declared(after)?.filter(({ line }) => !old.has(line)) ?? [];
+  return added.sort((a, b) => (a.line < b.line ? -1 : 1));
 }
 
 /** The names of the manifests that `file` is the lockfile of. */
@@ -75,19 +84,30 @@ export function manifestsLockedBy(file: string): string[] {
 function under(format: Format, keys: string[]): Manifest['declared'] {
   return (text) => {
     const table = parseTable(format, text);
-    return table && keys.flatMap((key) => leavesOf(key, valueAt(table, key)));
+    return table && keys.flatMap((key) => leavesOf(key, [], valueAt(table, key)));
   };
 }
 
-function leavesOf(key: string, value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(key, item));
-  if (isTable(value)) return Object.entries(value).flatMap(([name, inner]) => leavesOf(`${key}.${name}`, inner));
-  return value === undefined ? [] : [`${key}=${JSON.stringify(value)}`];
+/** A list holds requirements, and a table has packages for keys, in Cargo's targets and Poetry's groups further down. */
+function leavesOf(section: string, keys: string[], value: unknown): Dependency[] {
+  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(section, keys, item));
+  if (isTable(value)) return Object.entries(value).flatMap(([key, inner]) => leavesOf(section, [...keys, key], inner));
+  if (value === undefined) return [];
+  const isListed = keys.length === 0 || /^project\.|^dependency-groups$/.test(section);
+  const depth = section === 'patch' ? 1 : /^target$|\.group$/.test(section) ? 2 : 0;
+  const name = isListed && typeof value === 'string' ? nameIn(value) : (keys[depth] ?? section);
+  return [{ name, line: `${[section, ...keys].join('.')}=${JSON.stringify(value)}` }];
 }
 
-function linesLike(text: string, ignored: RegExp, wanted: RegExp): string[] {
+function linesLike(text: string, ignored: RegExp, wanted: RegExp): Dependency[] {
   return text
     .split('\n')
     .map((line) => line.replace(ignored, '').replace(/\s+/g, ' ').trim())
-    .filter((line) => wanted.test(line));
+    .filter((line) => wanted.test(line))
+    .map((line) => ({ name: nameIn(line.replace(/^gem "/, '')), line }));
+}
+
+/** A line that begins with no name, such as `-e ./lib`, stands for itself. */
+function nameIn(requirement: string): string {
+  return /^\w[\w./-]*(?=[\s"<>=!~;@[(]|$)/.exec(requirement)?.[0] ?? requirement;
 }

@@ -1,20 +1,13 @@
-// Finds the checks that a project already has. Nothing is run.
+// Finds the tests that a project already has. Nothing is run.
 import path from 'node:path';
 import { commandCheck, type CommandCheck } from '../../core/contract/contract';
 import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
+import { conductOf } from './conduct';
 import { namesIn, textOf } from './disk';
-import { MAKEFILES, rulesOf } from './makefile';
-import { isPlaceholder, packageManagerOf, parsePackage, pythonManagerOf, pythonOf } from './toolchains';
-
-interface Survey {
-  root: string;
-  folder: string;
-  /** The project folder as an absolute path, and the names in it. */
-  here: string;
-  names: string[];
-  env: Environment;
-}
+import { PYTHON_MANIFESTS, pythonOf } from './python';
+import { makeTargets, memberScripts, packageScripts } from './scripts';
+import type { Survey } from './survey';
 
 type Detector = (survey: Survey) => Promise<string[] | null> | string[] | null;
 
@@ -39,9 +32,7 @@ const DETECTORS: Record<string, Detector> = {
  * One check for each ecosystem in the project folder. A Makefile's test target is the project's own word on how it is
  * tested, so it stands in for the conventional commands, which would run the same tests again.
  */
-export async function detectChecks(root: string, folder: string, env: Environment): Promise<CommandCheck[]> {
-  const here = path.join(root, folder);
-  const survey = { root, folder, here, names: await namesIn(here), env };
+export async function detectTests(survey: Survey): Promise<CommandCheck[]> {
   const make = await makeTests(survey);
   const detectors = make ? { js: make.runsPackage ? () => null : packageTests, make: () => make.command } : DETECTORS;
   const found: CommandCheck[] = [];
@@ -52,27 +43,24 @@ export async function detectChecks(root: string, folder: string, env: Environmen
   return found.length === 1 ? found.map((check) => ({ ...check, id: 'tests' })) : found;
 }
 
-async function packageTests({ root, folder, here }: Survey): Promise<string[] | null> {
-  const { test = '' } = parsePackage(await textOf(path.join(here, 'package.json'))).scripts;
-  if (isPlaceholder(test)) return null;
-  const { name } = await packageManagerOf(root, folder);
-  // `bun test` is Bun's own runner, not the script.
-  return name === 'bun' ? [name, 'run', 'test'] : [name, 'test'];
+async function packageTests(survey: Survey): Promise<string[] | null> {
+  const scripts = [...packageScripts(survey), ...(await memberScripts(survey))];
+  return scripts.find(({ name }) => name === 'test')?.command ?? null;
 }
 
-async function makeTests({ here, names }: Survey): Promise<{ command: string[]; runsPackage: boolean } | null> {
-  const file = MAKEFILES.find((name) => names.includes(name));
-  const rules = rulesOf((file && (await textOf(path.join(here, file)))) ?? '');
-  const target = ['test', 'tests', 'check'].find((name) => rules.has(name));
+async function makeTests(survey: Survey): Promise<{ command: string[]; runsPackage: boolean } | null> {
+  const targets = await makeTargets(survey);
+  const [target] = ['test', 'tests', 'check'].flatMap((wanted) => targets.filter(({ name }) => name === wanted));
   if (target === undefined) return null;
-  const runsPackage = rules.get(target)?.recipe.some((line) => /\b(?:npm|pnpm|yarn|bun) (?:run )?test\b/.test(line));
-  return { command: ['make', target], runsPackage: runsPackage ?? false };
+  const { steps } = await conductOf(target.command, survey);
+  const runsPackage = steps.some(({ words }) => /^(?:npm|pnpm|yarn|bun) (?:\S+ )*test\b/.test(words.join(' ')));
+  return { command: target.command, runsPackage };
 }
 
-const PYTHON_MANIFESTS = /^(?:pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|.*requirements.*\.txt)$/;
 const PYTHON_TEST = /^test.*\.py$|_test\.py$/;
 
-async function pythonTests({ here, names, env }: Survey): Promise<string[] | null> {
+async function pythonTests(survey: Survey): Promise<string[] | null> {
+  const { here, names, env } = survey;
   const tests = await pythonTestFolder(here);
   const texts = await Promise.all(
     names.filter((name) => PYTHON_MANIFESTS.test(name)).map((name) => textOf(path.join(here, name))),
@@ -81,8 +69,8 @@ async function pythonTests({ here, names, env }: Survey): Promise<string[] | nul
     names.includes('pytest.ini') || names.includes('conftest.py') || texts.some((text) => text?.includes('pytest'));
   if (!namesPytest && tests === null) return null;
 
-  const manager = await pythonManagerOf(here);
-  const python = manager === 'pip' ? [await pythonOf(here, env)] : [manager, 'run', 'python'];
+  const { manager, virtual, system } = await pythonOf(survey);
+  const python = manager ? [manager, 'run', 'python'] : [virtual ?? system];
   if (!namesPytest && tests?.plainUnittest) {
     return [...python, '-m', 'unittest', 'discover', ...(tests.isPackage ? [] : ['-s', tests.folder])];
   }

@@ -27,7 +27,7 @@ interface Calls {
 }
 
 const MOST_INVOCATIONS = 2000;
-const LAUNCHERS = /^(?:env|cross-env|time|exec|npx|bunx|c8|nyc|xvfb-run)$/;
+const LAUNCHERS = /^(?:!|env|cross-env|time|exec|npx|bunx|c8|nyc|xvfb-run)$/;
 const RUN_LAUNCHERS = /^(?:(?:uv|poetry|pipenv|pdm) run|bundle exec)$/;
 
 /** Without `list`, the members of a workspace that a wildcard names are not found. */
@@ -145,7 +145,7 @@ async function recipesOf(args: string[], from: string, { read }: Files): Promise
 }
 
 /** The simple commands in a line of shell. This only reads: nothing here is ever run. */
-function commandsIn(line: string, from: string, script?: string): Invocation[] {
+export function commandsIn(line: string, from: string, script?: string): Invocation[] {
   let cwd = from;
   return (line.match(/(?:"[^"]*"|'[^']*'|>&|[^;&|\n()])+/g) ?? []).flatMap((part) => {
     const words = parseArgsStringToArgv(part).map((word) => word.replace(/^(-[\w-]+=)(["'])(.*)\2$/s, '$1$3'));

@@ -48,6 +48,12 @@ export function scriptCallOf(program: string, args: string[]): ScriptCall | null
   return Object.hasOwn(READERS, program) ? (READERS[program]?.(args) ?? null) : null;
 }
 
+export function isBuiltIn(manager: string, verb: string): boolean {
+  return (
+    BUILT_IN.test(verb) || (manager === 'bun' && /^(?:test|build)$/.test(verb)) || `${manager} ${verb}` === 'yarn check'
+  );
+}
+
 export function splitFlags(args: readonly string[]): string[] {
   return args.flatMap((word) => /^(--?[\w.-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]);
 }
@@ -101,11 +107,9 @@ function manager(name: 'pnpm' | 'yarn' | 'bun', args: string[]): ScriptCall {
     ...own.values('--exclude').map((selector) => `!${selector}`),
   ];
   const recurses = entersMembers || selectors.length > 0 || own.has('-r', '--recursive', '--workspaces');
-  const isBuiltIn = BUILT_IN.test(verb) || (name === 'bun' && /^(?:test|build)$/.test(verb));
   return call({
-    scripts: isBuiltIn || verb === 'exec' ? [] : verb === 't' ? ['test'] : command.slice(0, 1),
-    // Bun would run a file of that name.
-    otherwise: isBuiltIn || name === 'bun' || (recurses && verb !== 'exec' && first !== 'workspace') ? [] : command,
+    scripts: isBuiltIn(name, verb) || verb === 'exec' ? [] : verb === 't' ? ['test'] : command.slice(0, 1),
+    otherwise: isBuiltIn(name, verb) || (recurses && verb !== 'exec' && first !== 'workspace') ? [] : command,
     folder: own.values('--prefix', '--cwd', '--dir', '-C')[0] ?? '.',
     selectors: recurses ? selectors : null,
   });

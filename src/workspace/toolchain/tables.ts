@@ -1,5 +1,6 @@
-// JSON and TOML manifests, read alike.
+// JSON, TOML and YAML manifests, read alike.
 import { parse, stringify } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
 
 export type Table = Record<string, unknown>;
 
@@ -12,6 +13,7 @@ export const JSON_FORMAT: Format = {
   parse: (text): unknown => JSON.parse(text || '{}'),
   stringify: (table) => `${JSON.stringify(table, null, 2)}\n`,
 };
+export const YAML_FORMAT: Pick<Format, 'parse'> = { parse: (text): unknown => parseYaml(text, { logLevel: 'error' }) };
 export const TOML_FORMAT: Format = { parse, stringify };
 
 /** Null when it is malformed. An empty text is an empty table. */

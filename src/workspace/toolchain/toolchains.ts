@@ -1,12 +1,10 @@
-// Which package manager and which Python a project uses.
+// Which package manager a project uses.
 import path from 'node:path';
 import * as z from 'zod';
-import type { Environment } from '../../system/process';
-import { findProgram } from '../../system/programs';
 import { exists, firstIn, textOf, upFrom } from './disk';
 
-export const PACKAGE_MANAGERS = ['pnpm', 'yarn', 'bun', 'npm'] as const;
-type PackageManager = (typeof PACKAGE_MANAGERS)[number];
+const PACKAGE_MANAGERS = ['pnpm', 'yarn', 'bun', 'npm'] as const;
+export type PackageManager = (typeof PACKAGE_MANAGERS)[number];
 
 export const NODE_LOCKFILES: Record<PackageManager, string[]> = {
   pnpm: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
@@ -18,6 +16,8 @@ export const NODE_LOCKFILES: Record<PackageManager, string[]> = {
 const PACKAGE_SCHEMA = z.looseObject({
   name: z.string().catch(''),
   scripts: z.record(z.string(), z.string().catch('')).catch({}),
+  dependencies: z.record(z.string(), z.unknown()).catch({}),
+  devDependencies: z.record(z.string(), z.unknown()).catch({}),
   packageManager: z.string().catch(''),
   workspaces: z.unknown().optional(),
 });
@@ -54,20 +54,4 @@ export async function packageManagerOf(root: string, folder: string): Promise<{ 
 async function lockedBy(folder: string): Promise<PackageManager | null> {
   for (const name of PACKAGE_MANAGERS) if (await firstIn(folder, NODE_LOCKFILES[name])) return name;
   return null;
-}
-
-export async function pythonManagerOf(folder: string): Promise<'uv' | 'poetry' | 'pip'> {
-  if (await exists(path.join(folder, 'uv.lock'))) return 'uv';
-  const project = (await textOf(path.join(folder, 'pyproject.toml'))) ?? '';
-  return project.includes('[tool.poetry') || (await exists(path.join(folder, 'poetry.lock'))) ? 'poetry' : 'pip';
-}
-
-const VIRTUAL_PYTHONS = ['.venv', 'venv'].flatMap((venv) => [`${venv}/bin/python`, `${venv}/Scripts/python.exe`]);
-
-/** The project's virtual environment if it has one, as a program to run in `folder`. */
-export async function pythonOf(folder: string, env: Environment): Promise<string> {
-  const own = await firstIn(folder, VIRTUAL_PYTHONS);
-  if (own !== null) return own;
-  // On Windows, python3 is a link to the store.
-  return process.platform !== 'win32' && (await findProgram('python3', folder, env)) ? 'python3' : 'python';
 }

@@ -1,9 +1,8 @@
 // The member packages of a JavaScript workspace.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { parse as parseYaml } from 'yaml';
 import { type Files, upFrom } from './disk';
-import { type Format, JSON_FORMAT, parseTable, valueAt } from './tables';
+import { type Format, JSON_FORMAT, parseTable, valueAt, YAML_FORMAT } from './tables';
 import { type Package, parsePackage } from './toolchains';
 
 export interface Member {
@@ -18,7 +17,7 @@ export interface Workspace {
 
 /** The first of these that names members is believed. */
 const DECLARATIONS: [file: string, format: Pick<Format, 'parse'>, key: string][] = [
-  ['pnpm-workspace.yaml', { parse: (text): unknown => parseYaml(text) }, 'packages'],
+  ['pnpm-workspace.yaml', YAML_FORMAT, 'packages'],
   ['package.json', JSON_FORMAT, 'workspaces'],
   ['package.json', JSON_FORMAT, 'workspaces.packages'],
   ['lerna.json', JSON_FORMAT, 'packages'],

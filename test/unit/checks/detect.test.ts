@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { commandCheck } from '../../../src/core/contract/contract';
 import { whyCannotStart } from '../../../src/workspace/checks/startable';
-import { detectChecks } from '../../../src/workspace/toolchain/detect';
+import { detectTests } from '../../../src/workspace/toolchain/detect';
+import { surveyOf } from '../../../src/workspace/toolchain/survey';
 import { put, scratchFolder } from '../../support/scratch';
 
 /** Files in bin/ and those that begin with #! are programs, and bin/ is the whole PATH. */
@@ -64,7 +65,7 @@ describe("detecting a project's checks", () => {
   for (const [title, files, expected, folder = ''] of cases) {
     it(`finds ${title}`, async () => {
       const { root, env } = project(files);
-      const checks = await detectChecks(root, folder, env);
+      const checks = await detectTests(await surveyOf(root, folder, env));
       assert.deepEqual(
         checks.map(({ command }) => command.join(' ')),
         expected,
