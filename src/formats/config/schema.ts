@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { amount, command, commandOrNone, name, optional, text, wholeNumber, word } from '../../core/contract/fields';
 import { CHECK_SCHEMA, LIMITS_SCHEMA } from '../../core/contract/schema';
+import { PERMISSIONS } from '../../core/model/agents';
 import type { Role } from '../../core/model/setup';
 
 const agent = z.strictObject({
@@ -26,8 +27,8 @@ const agent = z.strictObject({
     "For claude and codex: reasoning effort. The default is xhigh for reviews, else the agent's own.",
   ),
   permissions: optional(
-    z.enum(['edits', 'sandboxed', 'full']),
-    'For claude and codex: what it may do as a worker. The default is edits.',
+    z.enum(PERMISSIONS),
+    'For claude and codex: what it may do as a worker. The default is edits. auto and dontAsk are the Claude Code modes of those names.',
   ),
   allow: optional(z.array(text), 'For claude: more tools that a worker may use, such as "Bash(git log *)".'),
   extra_args: optional(z.array(word), 'For claude and codex: more arguments for every call.', { mistakes: ['args'] }),

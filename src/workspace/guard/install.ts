@@ -3,11 +3,11 @@ import path from 'node:path';
 import type { Install } from '../../core/model/readings';
 import { digestOf } from '../checks/error-class';
 import type { Dir } from '../git/git';
+import { isVendored } from '../source/conventions';
+import type { Edit } from '../source/edits';
 import { addedTo, type Dependency, MANIFEST_KINDS, manifestKindOf, type ManifestKind } from '../toolchain/dependencies';
 import { pipInstall, pythonOf } from '../toolchain/python';
 import { packageManagerOf } from '../toolchain/toolchains';
-import { isVendored } from './conventions';
-import type { Edit } from './edits';
 import { relativeTo } from './globs';
 
 const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata|templates?)\//;

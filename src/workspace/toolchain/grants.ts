@@ -47,7 +47,7 @@ export async function grantsOf(survey: Survey, checks: Conduct[]): Promise<Pick<
   );
   return {
     scripts: distinct([...safe.flatMap(spellings), ...forMembers]),
-    grants: distinct([...granted.flatMap(spellings), ...tools.flat(), ['chmod', '+x'], ...forMembers]),
+    grants: distinct([...granted.flatMap(spellings), ...tools.flat(), ...forMembers]),
   };
 }
 

@@ -40,7 +40,7 @@ describe('preflight', () => {
       const w = isolate(world({}, { config: { agents: {}, roles: {} } }));
       await assert.rejects(
         prepare(w, { goal: GOAL }),
-        (error) => error instanceof NoAgent && /belay demo/.test(error.message),
+        (error) => error instanceof NoAgent && error.remedy === 'try-demo',
       );
     });
 
