@@ -1,4 +1,5 @@
 import type { Environment } from '../../system/process';
+import { withoutGitLocation } from '../git/git';
 import type { Invocation } from '../toolchain/invocations';
 
 /** Left by whatever started Belay. Under NODE_TEST_CONTEXT, for one, `node --test` runs nothing and exits 0. */
@@ -10,15 +11,20 @@ const INHERITED = [
   ...['FORCE_COLOR', 'CLICOLOR_FORCE'],
 ];
 
+/** Whoever launches a process sets these, or keeps them from it. */
+const LAUNCHERS_OWN = /^(?:PWD|BELAY_RUN|ELECTRON_RUN_AS_NODE|VSCODE_.*|CLAUDECODE)$/;
+
 /**
- * What a check's environment differs in from Belay's own. With no terminal, runners neither watch nor colour. CI and
+ * A check's environment, from that of the folder it runs in: a copy has variables of its own.
+ * With no terminal, runners neither watch nor colour. CI and
  * NO_COLOR are not set for all, since they change results: Jest and Vitest then refuse to write a new snapshot.
  */
-export function checkEnvironment(invocations: readonly Invocation[]): Environment {
+export function checkEnvironment(invocations: readonly Invocation[], env: Environment): Environment {
   const watchesUnlessCi = invocations.some(({ words }) =>
     /^(?:react-scripts|react-app-rewired|craco) test\b/.test(words.join(' ')),
   );
   return {
+    ...Object.fromEntries(Object.entries(withoutGitLocation(env)).filter(([name]) => !LAUNCHERS_OWN.test(name))),
     ...Object.fromEntries(INHERITED.map((name) => [name, undefined])),
     ...(watchesUnlessCi && { CI: 'true' }),
     // Python trusts its cache when a file keeps its size and is rewritten within the second.

@@ -117,12 +117,15 @@ export function classOfBreakages(breakages: readonly string[], tidy: Tidy): stri
 }
 
 function classOf(headline: string, lines: string[], tidy: Tidy): string {
-  const settle = (text: string): string =>
-    VARYING.reduce((rest, [pattern, label]) => rest.replace(pattern, label), tidy(text))
-      .replace(POSITIONS, '')
-      .replace(/[ \t]+/g, ' ');
-  const [shown, all] = [oneLine(settle(headline)), settle(lines.join('\n')).trim()];
+  const [shown, all] = [oneLine(settled(headline, tidy)), settled(lines.join('\n'), tidy).trim()];
   return lines.length === 0 || all === shown ? shown : `${shown} #${digestOf(all.split(/\s*\n\s*/).sort())}`;
+}
+
+/** `text` without what changes from one run to the next, or with an edit elsewhere. */
+export function settled(text: string, tidy: Tidy): string {
+  return VARYING.reduce((rest, [pattern, label]) => rest.replace(pattern, label), tidy(text))
+    .replace(POSITIONS, '')
+    .replace(/[ \t]+/g, ' ');
 }
 
 function linesOf(text: string): string[] {

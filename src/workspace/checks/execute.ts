@@ -6,13 +6,15 @@ import { startAwakeTimer } from '../../system/awake-timer';
 import type { CappedLog } from '../../system/capped-log';
 import type { Exit, Launch, ProcessSpec } from '../../system/process';
 import type { Output } from '../runners/report';
+import type { Invocation } from '../toolchain/invocations';
 import { openCapture } from './capture';
 import { openMetricReader } from './metric';
+import { startVigil } from './never-ends';
 
 export interface Execution extends Output {
   exit: Exit;
   /** Why Belay ended it, if it did. */
-  ended: 'timeout' | 'stopped' | null;
+  ended: 'timeout' | 'stopped' | 'watching' | null;
   metric: number | null;
   durationMs: number;
 }
@@ -20,22 +22,31 @@ export interface Execution extends Output {
 export async function execute(
   check: RunnableCheck,
   spec: Omit<ProcessSpec, 'command'>,
+  invocations: readonly Invocation[],
   launch: Launch,
   log: CappedLog,
 ): Promise<Execution> {
   const timer = startAwakeTimer(check.timeout_seconds * 1000);
+  const vigil = startVigil(invocations);
   try {
-    const child = launch({ ...spec, command: check.command, signal: AbortSignal.any([spec.signal, timer.signal]) });
+    const signal = AbortSignal.any([spec.signal, timer.signal, vigil.signal]);
+    const child = launch({ ...spec, command: check.command, signal });
     // A program that has already gone cannot take even the end of its input.
     child.stdin.on('error', () => undefined).end();
     const [exit, out, err] = await Promise.all([
       child.exited,
-      drain(child.stdout, check, log),
-      drain(child.stderr, check, log),
+      drain(child.stdout, check, [log, vigil]),
+      drain(child.stderr, check, [log, vigil]),
     ]);
     return {
       exit,
-      ended: timer.signal.aborted ? 'timeout' : spec.signal.aborted ? 'stopped' : null,
+      ended: timer.signal.aborted
+        ? 'timeout'
+        : spec.signal.aborted
+          ? 'stopped'
+          : vigil.signal.aborted
+            ? 'watching'
+            : null,
       stdout: out.text,
       stderr: err.text,
       cut: out.cut || err.cut,
@@ -45,6 +56,7 @@ export async function execute(
     };
   } finally {
     timer.stop();
+    vigil.stop();
   }
 }
 
@@ -52,12 +64,12 @@ export async function execute(
 async function drain(
   stream: Readable,
   check: RunnableCheck,
-  log: CappedLog,
+  listeners: { write(chunk: Buffer): void }[],
 ): Promise<{ text: string; cut: boolean; metric: number | null }> {
   const capture = openCapture();
   const metric = check.kind === 'metric' ? openMetricReader(check.pattern) : null;
   stream.on('data', (chunk: Buffer) => {
-    log.write(chunk);
+    for (const listener of listeners) listener.write(chunk);
     capture.write(chunk);
     metric?.write(chunk);
   });

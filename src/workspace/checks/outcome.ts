@@ -2,9 +2,12 @@
 import { maskSecrets } from '../../core/base/secrets';
 import { duration, oneLine, plural } from '../../core/base/text';
 import type { MetricCheck, RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome } from '../../core/model/readings';
+import type { CheckOutcome, TestCounts } from '../../core/model/readings';
 import type { Environment } from '../../system/process';
 import { namesOf, type TestReport } from '../runners/report';
+import type { Invocation } from '../toolchain/invocations';
+import { complaintsIn } from './complaints';
+import { countsOfFailure, countsOfPass, failingIn } from './counts';
 import {
   classOfBreakages,
   classOfErrors,
@@ -17,9 +20,8 @@ import {
 import { excerptOf } from './excerpt';
 import type { Execution } from './execute';
 import { breachOf } from './metric';
-
-/** Every outcome is journalled. Past this many names, failures are compared by their class. */
-const MOST_NAMES = 500;
+import { needsTerminal, RUN_ONCE } from './never-ends';
+import { reachedNoTest } from './no-test';
 
 interface Circumstances {
   /** Every name that the output may give to the project folder or the top of its repository. */
@@ -27,16 +29,21 @@ interface Circumstances {
   env: Environment;
   /** For a command that did not start. */
   remedy: string | null;
+  /** How to mend a script in the repository that could not be executed. */
+  brokenScript: string | null;
   report: TestReport | null;
+  invocations: readonly Invocation[];
+  expected: readonly string[];
 }
 
-type Judgement = Pick<CheckOutcome, 'result' | 'summary'> & Partial<Pick<CheckOutcome, 'tests' | 'errorClass'>>;
+type Judgement = Pick<CheckOutcome, 'result' | 'summary'> &
+  Partial<Pick<CheckOutcome, 'tests' | 'errorClass' | 'complaints' | 'reachedNoTest' | 'neverEnds'>>;
 
 export function outcomeOf(check: RunnableCheck, execution: Execution, circumstances: Circumstances): CheckOutcome {
   const mask = (text: string): string => maskSecrets(text, circumstances.env);
-  const { report } = circumstances;
-  const short = { ...execution, stdout: condensed(execution.stdout), stderr: condensed(execution.stderr) };
-  const { result, summary, tests = null, errorClass = summary } = judge(check, short, report, circumstances);
+  const tidy: Tidy = (text) => withoutPlaces(mask(text), circumstances.folders);
+  const { result, summary, tests = null, errorClass = summary, ...more } = judge(check, execution, circumstances, tidy);
+  const excerpt = result === 'pass' ? [] : [excerptOf(shortened(execution), mask), circumstances.brokenScript];
   return {
     result,
     exitCode: execution.exit.code,
@@ -44,33 +51,51 @@ export function outcomeOf(check: RunnableCheck, execution: Execution, circumstan
     metric: result === 'unknown' || execution.exit.code !== 0 ? null : execution.metric,
     tests,
     errorClass: result === 'pass' ? '' : mask(errorClass),
-    excerpt: result === 'pass' ? '' : excerptOf(short, mask),
+    ...more,
+    excerpt: excerpt.filter(Boolean).join('\n'),
     durationMs: execution.durationMs,
   };
 }
 
-function judge(
-  check: RunnableCheck,
-  execution: Execution,
-  report: TestReport | null,
-  circumstances: Circumstances,
-): Judgement {
+/** For a check that is not even started, because `watcher` is among its commands. */
+export function outcomeOfWatcher(watcher: string, env: Environment): CheckOutcome {
+  const summary = `never ends: \`${oneLine(maskSecrets(watcher, env), 120)}\` watches for changes. ${RUN_ONCE}`;
+  const nothing = { exitCode: null, metric: null, tests: null, excerpt: '', durationMs: 0 };
+  return { ...nothing, result: 'unknown', summary, errorClass: summary, neverEnds: true };
+}
+
+function shortened(execution: Execution): Execution {
+  return { ...execution, stdout: condensed(execution.stdout), stderr: condensed(execution.stderr) };
+}
+
+function judge(check: RunnableCheck, execution: Execution, circumstances: Circumstances, tidy: Tidy): Judgement {
   const { exit, ended } = execution;
+  const { report, brokenScript, invocations } = circumstances;
   const unknown = (summary: string): Judgement => ({ result: 'unknown', summary });
   if (ended === 'timeout') return unknown(`timed out after ${duration(check.timeout_seconds * 1000)}`);
   if (ended === 'stopped') return unknown('was stopped');
+  if (ended === 'watching') return { ...unknown(`never ends: it watches for changes. ${RUN_ONCE}`), neverEnds: true };
+  if (brokenScript !== null) return { result: 'fail', summary: brokenScript, reachedNoTest: true };
   if (exit.startFailure !== null) return unknown(`could not start: ${circumstances.remedy ?? exit.startFailure}`);
   if (exit.code === null) return unknown(`was killed by ${exit.signal ?? 'a signal'}`);
   if (exit.code === 0 && check.kind === 'metric') return judgeMetric(check, execution.metric);
   if (exit.code === 0) {
-    const total = report?.total ?? null;
-    const summary =
-      total === null ? 'passed' : total === 0 ? 'passed, but ran no tests' : `passed (${plural(total, 'test')})`;
-    return { result: 'pass', summary, tests: report && { total, failed: 0, failing: [] } };
+    const tests = report && countsOfPass(report, circumstances.expected, tidy);
+    return { result: 'pass', summary: summaryOfPass(tests), tests };
   }
-  return judgeFailure(execution, report, (text) =>
-    withoutPlaces(maskSecrets(text, circumstances.env), circumstances.folders),
-  );
+  const judgement =
+    report && report.failed + namesOf(report, 'failed').length + report.breakages.length > 0
+      ? judgeTests(shortened(execution), report, tidy)
+      : judgeErrors(execution, circumstances, tidy);
+  const isUnreached = judgement.result === 'fail' && reachedNoTest(execution, report, invocations);
+  return isUnreached ? { ...judgement, reachedNoTest: true } : judgement;
+}
+
+function summaryOfPass(tests: TestCounts | null): string {
+  if (tests && tests.failed > 0) return `exited with 0, but reports ${plural(tests.failed, 'failure')}`;
+  if (tests?.total === 0) return 'passed, but ran no tests';
+  if (!tests?.total) return 'passed';
+  return tests.skipped === tests.total ? 'passed, but skipped every test' : `passed (${plural(tests.total, 'test')})`;
 }
 
 function judgeMetric(check: MetricCheck, value: number | null): Judgement {
@@ -81,34 +106,42 @@ function judgeMetric(check: MetricCheck, value: number | null): Judgement {
   return { result: 'fail', summary: `${check.id} is ${value}, ${breach}`, errorClass: `${check.id} is ${breach}` };
 }
 
-/** Whatever may hide failing tests counts as one more failure, without a name, so that the list reads as partial. */
-function judgeFailure(execution: Execution, report: TestReport | null, tidy: Tidy): Judgement {
-  const counted = report ? Math.max(report.failed, namesOf(report, 'failed').length) : 0;
-  if (report === null || counted + report.breakages.length === 0) {
-    const error = firstError(execution);
-    const summary = `exited with ${execution.exit.code ?? ''}${error === null ? '' : `: ${error}`}`;
-    return { result: 'fail', summary, errorClass: classOfErrors(execution, tidy) };
+/** A failure that no test accounts for. */
+function judgeErrors(execution: Execution, { report, invocations }: Circumstances, tidy: Tidy): Judgement {
+  const short = shortened(execution);
+  const error = firstError(short);
+  if (error !== null && report === null && needsTerminal(error)) {
+    const remedy = 'Give a command that runs without one, as in CI.';
+    return {
+      result: 'unknown',
+      summary: `needs a terminal, and checks have none. ${remedy} It said: ${error}`,
+      neverEnds: true,
+    };
   }
-  const failing = distinct(
-    namesOf(report, 'failed')
-      .map((name) => oneLine(tidy(name), 500))
-      .sort(),
-  );
-  const failed = counted + report.breakages.length + (execution.cut ? 1 : 0);
+  const complaints = complaintsIn(execution, invocations, tidy);
+  return {
+    result: 'fail',
+    summary: `exited with ${execution.exit.code ?? ''}${error === null ? '' : `: ${error}`}`,
+    errorClass: classOfErrors(short, tidy),
+    ...(complaints && { complaints }),
+  };
+}
+
+/** Whatever may hide failing tests counts as one more failure, without a name, so that the list reads as partial. */
+function judgeTests(execution: Execution, report: TestReport, tidy: Tidy): Judgement {
+  const failing = failingIn(report, tidy);
+  const counted = Math.max(report.failed, failing.length);
+  const breakages = report.breakages.map(({ text }) => text);
   const isListed = failing.length === counted && !execution.cut;
   const classes = [
     failing.length > 0 && classOfTests(failing),
-    report.breakages.length > 0 &&
-      classOfBreakages(
-        report.breakages.map(({ text }) => text),
-        tidy,
-      ),
+    breakages.length > 0 && classOfBreakages(breakages, tidy),
     !isListed && classOfErrors(execution, tidy),
   ];
   return {
     result: 'fail',
     summary: summaryOf(report, counted),
-    tests: { total: report.total, failed, failing: failing.slice(0, MOST_NAMES) },
+    tests: countsOfFailure(report, counted + breakages.length + (execution.cut ? 1 : 0), tidy),
     errorClass: classes.filter(Boolean).join('; '),
   };
 }
@@ -118,14 +151,4 @@ function summaryOf({ total, breakages }: TestReport, counted: number): string {
   const [breakage] = breakages;
   if (breakage === undefined) return `${tests} failed`;
   return `${counted > 0 ? `${tests} failed, and others` : 'tests'} may not have run: ${breakage.text}`;
-}
-
-/** Two failures must not pass for one, even where a runner gives them the same name. */
-function distinct(names: string[]): string[] {
-  const seen = new Map<string, number>();
-  return names.map((name) => {
-    const count = (seen.get(name) ?? 0) + 1;
-    seen.set(name, count);
-    return count === 1 ? name : `${name} (${count})`;
-  });
 }

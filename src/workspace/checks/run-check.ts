@@ -8,13 +8,17 @@ import type { Environment, Launch } from '../../system/process';
 import { repositoryTop } from '../../system/repository-top';
 import { readTests } from '../runners/read-tests';
 import type { TestReport } from '../runners/report';
-import { textOf } from '../toolchain/disk';
+import { filesUnder } from '../toolchain/disk';
 import { invocationsOf } from '../toolchain/invocations';
 import { checkEnvironment } from './environment';
 import { execute } from './execute';
-import { outcomeOf } from './outcome';
+import { watcherAmong } from './never-ends';
+import { outcomeOf, outcomeOfWatcher } from './outcome';
 import { watchReportFiles } from './report-files';
-import { whyCannotStart } from './startable';
+import { whyCannotStart, whyScriptIsBroken } from './startable';
+
+/** How shells, `env` and make say that they could not execute a script. */
+const NOT_EXECUTED = /Permission denied|not found|No such file|bad interpreter/;
 
 export interface CheckContext {
   /** The project folder, as an absolute path. */
@@ -53,7 +57,7 @@ export async function runCheckInto(log: CappedLog, check: RunnableCheck, context
 
     const passes = runs.filter((run) => run.result === 'pass').length;
     const canStillPass = passes + check.runs - runs.length >= check.required_passes;
-    if (passes >= check.required_passes || !canStillPass || context.signal.aborted)
+    if (passes >= check.required_passes || !canStillPass || latest.neverEnds || context.signal.aborted)
       return verdictOf(check, runs, latest);
   }
 }
@@ -61,17 +65,26 @@ export async function runCheckInto(log: CappedLog, check: RunnableCheck, context
 async function runOnce(log: CappedLog, check: RunnableCheck, context: CheckContext): Promise<CheckOutcome> {
   const { folder, env, launch, signal } = context;
   const cwd = path.resolve(folder, check.cwd);
-  const invocations = await invocationsOf(check.command, '.', (file) => textOf(path.join(cwd, file)));
+  const { read, list } = filesUnder(cwd);
+  const invocations = await invocationsOf(check.command, '.', read, list);
+  const watcher = watcherAmong(invocations);
+  if (watcher !== null) return outcomeOfWatcher(watcher, env);
+
   const freshReports = await watchReportFiles(invocations, cwd);
-  const execution = await execute(check, { cwd, env: checkEnvironment(invocations), signal }, launch, log);
-  const remedy = execution.exit.startFailure === null ? null : await whyCannotStart(check, folder, env);
-  const report = readTests(execution, await freshReports());
+  const spec = { cwd, env: checkEnvironment(invocations, env), signal };
+  const execution = await execute(check, spec, invocations, launch, log);
+  const report = readTests(execution, await freshReports(), invocations);
   context.onReport?.(report);
+  const { exit, stdout, stderr } = execution;
+  const wasRefused = exit.startFailure !== null || (exit.code !== 0 && NOT_EXECUTED.test(stdout + stderr));
   return outcomeOf(check, execution, {
     folders: await namesOf(folder),
     env,
-    remedy,
+    remedy: exit.startFailure === null ? null : await whyCannotStart(check, folder, env),
+    brokenScript: wasRefused && report === null ? await whyScriptIsBroken(invocations, cwd, env) : null,
     report,
+    invocations,
+    expected: context.expected ?? [],
   });
 }
 

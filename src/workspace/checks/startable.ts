@@ -5,6 +5,7 @@ import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
 import { repositoryTop } from '../../system/repository-top';
 import { exists, textOf } from '../toolchain/disk';
+import type { Invocation } from '../toolchain/invocations';
 
 const SHELL_BUILTINS = ['cd', 'source', '.', 'export', 'set', 'exit'];
 const NO_SHELL = 'Checks do not run through a shell: put the command in a script, and name that.';
@@ -37,12 +38,39 @@ export async function whyCannotStart(
   const file = path.resolve(cwd, program);
   const entry = await stat(file).catch(() => null);
   if (entry?.isDirectory()) return `"${program}" is a folder. Name the program that runs it.`;
-  if (entry) return `"${program}" is not executable. Run: chmod +x ${program}`;
+  if (entry) return notExecutable(program);
   if (isInstalledProgram(program)) return `"${program}" does not exist. Install the project's dependencies first.`;
   const isInRepository = file.startsWith((await repositoryTop(folder)) + path.sep);
   return isInRepository && mayBeWritten(local(file))
     ? null
     : `"${program}" does not exist. Correct the check's command.`;
+}
+
+/** How to mend a script of the repository's that a check calls and that cannot be executed. Its author can do that. */
+export async function whyScriptIsBroken(
+  invocations: readonly Invocation[],
+  cwd: string,
+  env: Environment,
+): Promise<string | null> {
+  const top = await repositoryTop(cwd);
+  for (const { words, cwd: within } of invocations) {
+    const [program = ''] = words;
+    const file = path.resolve(cwd, within, program);
+    if (!/[/\\]/.test(program) || isInstalledProgram(program) || !file.startsWith(top + path.sep)) continue;
+    if (!(await stat(file).catch(() => null))?.isFile()) continue;
+    const name = within === '.' ? program : path.posix.join(within, program);
+    if ((await findProgram(file, cwd, env)) === null) return notExecutable(name);
+    if ((await shebangOf(file)).endsWith('\r')) return windowsLineEnds(name);
+  }
+  return null;
+}
+
+function notExecutable(program: string): string {
+  return `"${program}" is not executable. Run: chmod +x ${program}`;
+}
+
+function windowsLineEnds(program: string): string {
+  return `"${program}" has Windows line ends, which break its #! line. Save it with LF line ends.`;
 }
 
 function isInstalledProgram(program: string): boolean {
@@ -60,11 +88,16 @@ async function whyNotOnPath(program: string, cwd: string): Promise<string> {
 
 /** The system reports a missing interpreter as if the script itself were missing. */
 async function whyInterpreterIsMissing(program: string, file: string): Promise<string | null> {
-  const isSmall = ((await stat(file).catch(() => null))?.size ?? Infinity) < 256 * 1024;
-  if (process.platform === 'win32' || !isSmall) return null;
-  const [, interpreter] = /^#! *(\/[^ \t\n]+)/.exec((await textOf(file)) ?? '') ?? [];
+  const shebang = await shebangOf(file);
+  if (shebang.endsWith('\r')) return windowsLineEnds(program);
+  const [, interpreter] = /^#! *(\/\S+)/.exec(shebang) ?? [];
   if (interpreter === undefined || (await exists(interpreter))) return null;
-  return interpreter.endsWith('\r')
-    ? `"${program}" has Windows line ends, which break its #! line. Save it with LF line ends.`
-    : `"${program}" needs ${interpreter}, which does not exist. Install it, or correct the #! line.`;
+  return `"${program}" needs ${interpreter}, which does not exist. Install it, or correct the #! line.`;
+}
+
+/** Empty where there is none, or the system does not read it. */
+async function shebangOf(file: string): Promise<string> {
+  const isSmall = ((await stat(file).catch(() => null))?.size ?? Infinity) < 256 * 1024;
+  if (process.platform === 'win32' || !isSmall) return '';
+  return /^#![^\n]*/.exec((await textOf(file)) ?? '')?.[0] ?? '';
 }

@@ -8,7 +8,6 @@ import {
   sections,
   sumOf,
   type Breakage,
-  type Output,
   type TestCase,
   type TestReport,
 } from './report';
@@ -75,13 +74,13 @@ function goBuildFailure(text: string, name: string): Breakage {
 
 const CARGO_CASE = /^test (.*?)(?: \(line \d+\))?(?: - (?:should panic|compile(?: fail)?))? \.\.\. (ok$|ignored)/gm;
 
-export function readCargo(text: string, { stdout }: Output): TestReport | null {
-  const binaries = sections(stdout, /^running (\d+) tests?$/gm);
+export function readCargo(text: string): TestReport | null {
+  const binaries = sections(text, /^running (\d+) tests?$/gm);
   if (binaries.length === 0) return null;
   // Cargo names each target that fails, in order, on the other stream.
   const targets = captures(text, /^error: \w+ failed, to rerun pass [`'](.*)[`']/gm);
   const failedBinaries = binaries.filter(({ body }) => !/^test result: ok\./m.test(body));
-  const cases = Array.from(stdout.matchAll(CARGO_CASE), ([, name = '', verdict]): TestCase => {
+  const cases = Array.from(text.matchAll(CARGO_CASE), ([, name = '', verdict]): TestCase => {
     return { name, file: null, status: verdict === 'ok' ? 'passed' : 'skipped' };
   });
   const breakages = [
@@ -100,9 +99,9 @@ export function readCargo(text: string, { stdout }: Output): TestReport | null {
     }
   }
   return reportOf({
-    total: sumOf(stdout, /^running (\d+) tests?$/gm),
-    failed: sumOf(stdout, /^test result: .*?(\d+) failed/gm),
-    skipped: sumOf(stdout, /^test result: .*?(\d+) ignored/gm),
+    total: sumOf(text, /^running (\d+) tests?$/gm),
+    failed: sumOf(text, /^test result: .*?(\d+) failed/gm),
+    skipped: sumOf(text, /^test result: .*?(\d+) ignored/gm),
     cases,
     breakages,
     // Without --no-fail-fast, it stops at the first binary that fails.

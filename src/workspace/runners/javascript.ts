@@ -49,7 +49,7 @@ export function readMocha(text: string): TestReport | null {
 }
 
 export function readJest(text: string): TestReport | null {
-  if (!/^Tests: +.*\d+ total$/m.test(text)) return null;
+  if (!/^Tests: +.*\d+ total$|^No tests found, exiting with code/m.test(text)) return null;
   // After many files, Jest prints every failure a second time.
   const once = text.replace(/^Summary of all failing tests$[^]*?(?=^Test Suites: )/gm, '');
   const listed: TestCase[] = [];
@@ -89,9 +89,7 @@ export function readJest(text: string): TestReport | null {
 const VITEST_CASE = /^ ([✓↓□]) (.*?\.\w+ > .*?)(?: \d+m?s)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/gm;
 
 export function readVitest(text: string): TestReport | null {
-  if (/^No test files found, exiting with code 0/m.test(text) && !/^ +Test Files {2}/m.test(text))
-    return reportOf({ total: 0, cases: [] });
-  if (!/^ +Test Files {2}.*\n +Tests {2}/m.test(text)) return null;
+  if (!/^ +Test Files {2}.*\n +Tests {2}|^No test files found, exiting with code/m.test(text)) return null;
   const fileOf = (name: string): string => (name.split(' > ')[0] ?? '').replace(/^\|.*?\| +/, '');
   const failures: TestCase[] = [];
   const breakages: Breakage[] = [];

@@ -61,7 +61,8 @@ export function readNodeSpec(text: string, { cwd }: Output): TestReport | null {
       else cases.push(failure(name, file, errorIn(body)));
     }
   }
-  const report = reportOf({ total: sumOf(text, /^ℹ tests (\d+)$/gm) - files, cases, breakages, whole: true });
+  const skipped = sumOf(text, /^ℹ (?:skipped|todo) (\d+)$/gm);
+  const report = reportOf({ skipped, total: sumOf(text, /^ℹ tests (\d+)$/gm) - files, cases, breakages, whole: true });
   // The runner's own count includes tests that failed only through their subtests, which it does not list.
   const unlisted = report.failed + breakages.length > 0 ? 0 : sumOf(text, /^ℹ (?:fail|cancelled) (\d+)$/gm);
   return unlisted === 0 ? report : { ...report, failed: unlisted, whole: false };

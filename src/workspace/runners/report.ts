@@ -42,7 +42,7 @@ export interface TestReport {
   cases: TestCase[];
   /** Every test that ran or was skipped is among the cases. */
   whole: boolean;
-  /** Part of the suite may not have been run or reported, so the total cannot be compared with another run's. */
+  /** The run stopped before the end of the suite, as at a first failure. */
   partial: boolean;
   breakages: Breakage[];
 }

@@ -51,7 +51,8 @@ export function readTap(text: string, { cwd }: Output): TestReport | null {
     const isSuite = details.includes("type: 'suite'");
     const isLeaf = !isSuite && !/^ +1\.\.\d+$/m.test(lead);
 
-    if (DIRECTIVE.test(description)) cases.push({ name, file, status: 'skipped' });
+    if (DIRECTIVE.test(description))
+      cases.push({ name: file === null ? name : name.slice(`${file} > `.length), file, status: 'skipped' });
     else if (not ? /^ *exitCode: /m.test(details) : isNode && isLeaf && indent === '' && isFileTitle(title, cwd)) {
       files += 1;
       if (not) breakages.push(crashOf(title, lead, cwd));
@@ -66,6 +67,7 @@ export function readTap(text: string, { cwd }: Output): TestReport | null {
   if (isCutShort) breakages.push(inferred('the run ended before its plan was complete'));
   return reportOf({
     total: isNode ? sumOf(text, /^# tests (\d+)$/gm) - files : points,
+    ...(isNode && { skipped: sumOf(text, /^# (?:skipped|todo) (\d+)$/gm) }),
     cases,
     breakages,
     // Elsewhere a point may be an assertion, whose text depends on how it went.

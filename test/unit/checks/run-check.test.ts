@@ -13,13 +13,22 @@ const sh = (script: string, more?: object): RunnableCheck => ({
 const metric = (script: string, more?: object) =>
   sh(script, { id: 'p95', kind: 'metric', pattern: 'p95=([\\d.,]+)', at_most: 120, at_least: 1, ...more });
 
-async function run(check: RunnableCheck, { files = {}, env = {}, signal = new AbortController().signal } = {}) {
+async function run(
+  check: RunnableCheck,
+  { files = {}, env = {}, copyEnv = {}, signal = new AbortController().signal } = {},
+) {
   const base = scratchFolder();
   const folder = path.join(base, 'project');
   for (const [file, text] of Object.entries<string>({ 'sub/keep': '', ...files })) put(path.join(folder, file), text);
   const full = { ...scrubbedEnvironment(base), ...env };
   const logFile = path.join(base, 'logs/check.log');
-  const outcome = await runCheck(check, { folder, env: full, launch: directLaunch(full), logFile, signal });
+  const outcome = await runCheck(check, {
+    folder,
+    env: { ...full, ...copyEnv },
+    launch: directLaunch(full),
+    logFile,
+    signal,
+  });
   return { ...outcome, log: fs.readFileSync(logFile, 'utf8') };
 }
 
@@ -95,7 +104,37 @@ describe('a check', () => {
       files,
       env: { NODE_TEST_CONTEXT: 'child-v8' },
     });
-    assert.deepEqual([outcome.result, outcome.tests], ['fail', { total: 1, failed: 1, failing: ['a.test.js > adds'] }]);
+    assert.deepEqual(
+      [outcome.result, outcome.tests],
+      ['fail', { total: 1, failed: 1, failing: ['a.test.js > adds'], skipped: 0 }],
+    );
+  });
+
+  it("has a copy's own variables, and not those of the editor or of another repository", async () => {
+    const copyEnv = { PYTHONPATH: 'src', VSCODE_PID: '1', CLAUDECODE: '1', GIT_COMMON_DIR: '/elsewhere' };
+    const { excerpt } = await run(sh('echo "$PYTHONPATH,$VSCODE_PID$CLAUDECODE$GIT_COMMON_DIR"; exit 1'), { copyEnv });
+    assert.equal(excerpt, 'src,');
+  });
+
+  const scripts: [title: string, check: RunnableCheck, text: string, summary: RegExp][] = [
+    ['is not executable', commandCheck('unit', ['./t.sh']), '#!/bin/sh\n', /chmod \+x \.\/t\.sh/],
+    ['is not executable, behind a shell', sh('./t.sh'), '#!/bin/sh\n', /chmod \+x \.\/t\.sh/],
+    ['has CRLF', sh('chmod +x t.sh; ./t.sh'), '#!/usr/bin/env sh\r\n', /LF line ends/],
+    ['is refused something', sh('chmod +x t.sh; ./t.sh'), '#!/bin/sh\necho Permission denied; exit 1', /denied$/],
+  ];
+  for (const [title, check, text, summary] of scripts) {
+    it(`fails, and says why, when its script ${title}`, async () => {
+      const outcome = await run(check, { files: { 't.sh': text } });
+      assert.equal(outcome.result, 'fail');
+      for (const said of [outcome.summary, outcome.excerpt]) assert.match(said, summary);
+    });
+  }
+
+  it('does not start a script that watches for ever, however many runs it has', async () => {
+    const files = { 'package.json': JSON.stringify({ scripts: { test: 'node --test --watch' } }) };
+    const outcome = await run({ ...commandCheck('unit', ['npm', 'test']), runs: 3, required_passes: 1 }, { files });
+    assert.deepEqual([outcome.result, outcome.neverEnds, outcome.log.match(/# run/g)?.length], ['unknown', true, 1]);
+    assert.match(outcome.summary, /^never ends: `node --test --watch`/);
   });
 
   it('fails in the same way in another copy of the repository', async () => {
@@ -121,7 +160,7 @@ describe('a check', () => {
   it('reads a JUnit file that its command names, but not one from an earlier run', async () => {
     const xml = '<testsuite name="s"><testcase name="a"><failure/></testcase><testcase name="b"/></testsuite>';
     const fresh = await run(sh('cp made out.xml; exit 1'), { files: { made: xml, 'out.xml': '' } });
-    assert.deepEqual(fresh.tests, { total: 2, failed: 1, failing: ['s > a'] });
+    assert.deepEqual(fresh.tests, { total: 2, failed: 1, failing: ['s > a'], skipped: 0 });
     assert.equal((await run(sh('false --report=out.xml'), { files: { 'out.xml': xml } })).tests, null);
   });
 

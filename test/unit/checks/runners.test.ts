@@ -1,28 +1,6 @@
 // The fixtures were recorded from the real runners by fixtures/record.sh.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
-import { inert } from '../../../src/core/base/text';
-import { commandCheck } from '../../../src/core/contract/contract';
-import type { CheckOutcome } from '../../../src/core/model/readings';
-import { outcomeOf } from '../../../src/workspace/checks/outcome';
-import { readTests } from '../../../src/workspace/runners/read-tests';
-
-function recorded(name: string): string {
-  return fs.readFileSync(path.join(import.meta.dirname, 'fixtures', `${name}.txt`), 'utf8');
-}
-
-function judged(text: string, { folder = '/project', cut = false } = {}): CheckOutcome {
-  const [stdout = '', stderr = ''] = inert(text.replaceAll('/project', folder)).split('======== stderr ========\n');
-  const exit = { code: 1, signal: null, startFailure: null };
-  const execution = { stdout, stderr, cut, cwd: folder, exit, ended: null, metric: null, durationMs: 1 };
-  return outcomeOf(commandCheck('unit', ['x']), execution, {
-    folders: [folder],
-    env: {},
-    remedy: null,
-    report: readTests(execution, []),
-  });
-}
+import { judged, recorded } from './judged';
 
 const JS = ['test/a.test.js > adds', 'test/a.test.js > sum > of halves > rounds', 'test/b.test.js > adds'];
 const NO_FILES = ['adds', 'adds (2)', 'sum > of halves > rounds'];
@@ -43,38 +21,43 @@ const CARGO = ['doc > src/lib.rs - sum', 'lib > tests::adds', 'test b > tests::a
 const RECORDINGS: [name: string, total: number | null, failing: string[], hidden?: RegExp][] = [
   ...['node-tap', 'node-spec', 'node-new-tap', 'node-new-spec'].flatMap((name): typeof RECORDINGS => [
     [name, 7, JS],
-    [`${name}-hook`, 8, SAVES, /store: .*no database/],
-    [`${name}-crash`, 7, JS, /c\.test\.js: Error: Cannot find module/],
+    [`${name}-hook`, null, SAVES, /store: .*no database/],
+    [`${name}-crash`, null, JS, /c\.test\.js: Error: Cannot find module/],
   ]),
   ['mocha', 6, NO_FILES],
-  ['mocha-hook', 6, NO_FILES, /before all.*no database/],
+  ['mocha-hook', null, NO_FILES, /before all.*no database/],
   ['jest', 6, JS],
   ['jest-verbose', 6, JS],
-  ['jest-crash', 6, JS, /c\.test\.js: Cannot find module/],
+  ['jest-crash', null, JS, /c\.test\.js: Cannot find module/],
   ['vitest', 6, JS],
-  ['vitest-hook', 7, JS, /store: Error: no database/],
-  ['vitest-crash', 6, JS, /c\.test\.js: Error: Cannot find module/],
-  ['vitest-unhandled', 7, JS, /unhandled/],
+  ['vitest-hook', null, JS, /store: Error: no database/],
+  ['vitest-crash', null, JS, /c\.test\.js: Error: Cannot find module/],
+  ['vitest-unhandled', null, JS, /unhandled/],
   ['tap-mocha', 6, ['adds', 'adds (2)', 'sum of halves rounds']],
   ['tap-tape', 3, ['product > should be strictly equal', 'sum > should be strictly equal']],
-  ['tap-perl-crash', 2, ['adds'], /before its plan/],
+  ['tap-perl-crash', null, ['adds'], /before its plan/],
   ['pytest', 7, PYTEST],
   ['pytest-quiet', 7, PYTEST],
-  ['pytest-first', 1, PYTEST.slice(0, 1), /stopping after 1/],
+  ['pytest-first', null, PYTEST.slice(0, 1), /stopping after 1/],
   ['pytest-unlisted', 7, [], /AssertionError/],
-  ['pytest-crash', 0, [], /test_c\.py: ModuleNotFoundError/],
+  ['pytest-crash', null, [], /test_c\.py: ModuleNotFoundError/],
   ['unittest', 5, UNITTEST],
-  ['unittest-crash', 5, UNITTEST, /test_c: ModuleNotFoundError/],
+  ['unittest-crash', null, UNITTEST, /test_c: ModuleNotFoundError/],
   ['go', null, GO],
   ['go-verbose', 5, GO],
   ['go-build', null, GO, /undefined: save/],
   ['go-panic', null, [...GO, 'example.com/calc/c > TestSaves'], /panic: no database/],
-  ['cargo', 3, ['lib > tests::adds']],
+  ['cargo', null, ['lib > tests::adds']],
   ['cargo-all', 5, CARGO],
   ['cargo-quiet', 5, CARGO],
-  ['cargo-crash', 6, CARGO, /test c crashed/],
+  ['cargo-crash', null, CARGO, /test c crashed/],
   ['junit-vitest', 6, JS],
-  ['junit-node', 7, ['sum > of halves > test > rounds', 'test > adds', 'test > adds (2)'], /c\.test\.js: test failed/],
+  [
+    'junit-node',
+    null,
+    ['sum > of halves > test > rounds', 'test > adds', 'test > adds (2)'],
+    /c\.test\.js: test failed/,
+  ],
   [
     'junit-pytest',
     7,
@@ -115,7 +98,12 @@ describe("a runner's output", () => {
   const together = (...names: string[]) => names.map((name) => recorded(name).replace(/=+ stderr =+\n/, '')).join('');
 
   it('is added up over two runners', () => {
-    assert.deepEqual(judged(together('jest', 'pytest')).tests, { total: 13, failed: 7, failing: [...JS, ...PYTEST] });
+    assert.deepEqual(judged(together('jest', 'pytest')).tests, {
+      total: 13,
+      failed: 7,
+      failing: [...JS, ...PYTEST],
+      skipped: 2,
+    });
   });
 
   it('reads as partial when a second runner crashed, or the middle is missing', () => {
