@@ -58,6 +58,10 @@ describe('hidden work', () => {
     'an edit in a virtualenv': [{ [`${SITE}/six.py`]: 'x = 2\n' }, `${SITE}/six.py dependency-folder`],
     'a build': [{ 'lib/sum.js': CODE, 'dist/main.js': CODE, 'test/a.js': "require('../lib/sum.js');" }],
     installs: [{ ...LEFT_PAD, [`${SITE}/attr.py`]: 'y = 1\n', [`${SITE}/attr-1.dist-info/RECORD`]: RECORD }],
+    'an install that failed half way': [
+      Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`node_modules/big/${at}.js`, CODE])),
+    ],
+    "an install into a workspace member's own folder": [{ 'packages/a/node_modules/x/a.js': CODE, ...LEFT_PAD }],
     'generated files': [
       {
         'next-env.d.ts': '',
