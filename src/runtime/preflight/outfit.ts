@@ -41,7 +41,8 @@ export async function outfitOf({ root, folder, host }: Where, config: Config): P
   const preparing = await Promise.all(prepare.map((command) => conductOf(command, survey)));
   const found = isConfigured ? [] : await detectExtras(survey, [...running, ...preparing]);
   // Where it is the tests that build, a type check or a linter that ran before them would read stale output.
-  const waits = ({ id }: Check): boolean => build !== null && prepare.length === 0 && !id.startsWith('format');
+  const testsBuild = build !== null && prepare.length === 0 && running.some((check) => runsBuild(check, build));
+  const waits = ({ id }: Check): boolean => testsBuild && !id.startsWith('format');
   const all = [...found.filter((check) => !waits(check)), ...main, ...found.filter(waits)];
   const extras = isConfigured ? config.extras : found.map(({ id }) => id);
 
@@ -68,7 +69,7 @@ export async function equip(
   const isReplaced = givenChecks.length > 0 || (source !== null && !isTaskList);
   const [given, own] = await Promise.all([
     conductsOf(givenChecks, outfit.survey),
-    conductsOf(outfit.checks, outfit.survey),
+    conductsOf(outfit.all, outfit.survey),
   ]);
   const notices = outfit.leftOut.map(
     ({ check, why }) => `The check ${check.id} (${commandLine(check.command)}) is left out: ${why}`,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { git, orNull } from '../git/git';
 import { encodeRecords } from '../git/paths';
 import { type Conduct, conductOf, downloads, publishes, watches } from './conduct';
+import type { Invocation } from './invocations';
 import { memberScripts, packageScripts } from './scripts';
 import type { Survey } from './survey';
 import { isTable } from './tables';
@@ -36,16 +37,14 @@ export async function neededBuild(survey: Survey, tests: Conduct[]): Promise<Bui
   return isNeeded ? { command: script.command, conduct } : null;
 }
 
+/** A check that calls any script of a package's to build it knows what it needs of that package. */
 export function runsBuild({ steps }: Conduct, { conduct }: Build): boolean {
-  return (
-    conduct.leaves.every((leaf) =>
-      steps.some(({ words, cwd }) => cwd === leaf.cwd && words.join() === leaf.words.join()),
-    ) ||
+  const isRun = (leaf: Invocation): boolean =>
     steps.some(
-      ({ script = '', cwd }) =>
-        /^(?:build|compile)\b/.test(script) && conduct.steps.some((one) => one.script && one.cwd === cwd),
-    )
-  );
+      ({ words, cwd, script = '' }) =>
+        cwd === leaf.cwd && (words.join() === leaf.words.join() || /^(?:build|compile)\b/.test(script)),
+    );
+  return conduct.leaves.filter(({ words }) => !/^(?:rm|rimraf|del|del-cli|premove)$/.test(words[0] ?? '')).every(isRun);
 }
 
 function entryPointsOf({ folder, manifest }: Member): string[] {

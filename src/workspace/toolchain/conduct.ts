@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import type { Files } from './disk';
-import { commandsIn, type Invocation, invocationsOf, programOf } from './invocations';
+import { commandsIn, type Invocation, invocationsIn, programOf } from './invocations';
 import { readArguments } from './script-calls';
 import type { Survey } from './survey';
 import { isTable, valueAt } from './tables';
@@ -18,6 +18,8 @@ export interface Conduct {
 const IDLE = /^(?:echo|printf|true|false|:|exit|test|\[|set|export|grep|cat|tee|wc|sort|find|\d+)$/;
 const MOVES_FILES = /^(?:rm|rimraf|del(?:-cli)?|premove|cp|mv|mkdir|touch|shx)$/;
 export const CHANGING_FLAG = /^--(?:fix|fix-only|write|apply|apply-unsafe|in-place|update|watch|watchAll)(?:=true)?$/;
+const WRITES =
+  /^(?:sed (?:.* )?-i|go mod tidy|git (?:add|checkout|commit|restore|stash))| \d?>+(?!&|>| ?\/dev\/)| --(?:pack|output-file)\b/;
 const WATCHER = /^(?:nodemon|chokidar|watchexec|onchange|entr|ptw)$/;
 const DOWNLOADS =
   /^(?:(?:npm|pnpm|yarn|bun) (?:i|ci|install|add|dlx|x)|(?:uv )?pip\d? install|uv (?:sync|tool)|(?:poetry|pdm|cargo) install|go (?:install|get)|go run \S+@\S+|npx (?:-y|--yes|-p|--package\S*|\S+@\S+)|rustup|uvx|pipx|pnpx|curl|wget|docker|pre-commit|prek|tox|nox|hatch)(?: |$)/;
@@ -27,12 +29,10 @@ const PUBLISHER =
   /^(?:np|bumpp|gh-pages|gh|vercel|netlify|firebase|surge|serverless|sls|aws|gcloud|az|kubectl|helm|terraform|pulumi|fly(?:ctl)?|heroku|twine|goreleaser|alembic|flyway|scp|ssh)$/;
 
 export async function conductOf(command: readonly string[], { folder, files }: Survey, cwd = '.'): Promise<Conduct> {
-  const of = (words: readonly string[], from: string): Promise<Invocation[]> =>
-    invocationsOf(words, from, files.read, files.list);
-  const direct = await of(command, path.posix.join(folder, cwd));
+  const direct = await invocationsIn(command, path.posix.join(folder, cwd), files);
   const leaves = direct.filter(({ words, delegates }) => !delegates && !IDLE.test(words[0] ?? ''));
   const lines = (await Promise.all(leaves.map((leaf) => linesOfShellScript(leaf, files)))).flat();
-  const inner = await Promise.all(lines.map((line) => of(line.words, line.cwd)));
+  const inner = await Promise.all(lines.map((line) => invocationsIn(line.words, line.cwd, files)));
   return { leaves, steps: [...direct, ...inner.flat()] };
 }
 
@@ -79,6 +79,7 @@ export async function onlyExamines({ steps }: Conduct, survey: Survey): Promise<
     const kinds = [tool?.kind, kindOfName(script)];
     if (kinds.includes('build') || kinds.includes('generate') || tool?.kind === 'test') return false;
     if (words.some((word) => CHANGING_FLAG.test(word)) || MOVES_FILES.test(programOf(words))) return false;
+    if (WRITES.test(words.filter((word) => !word.includes(' ')).join(' '))) return false;
     if (!tool) continue;
     const needed = CHECKING_FLAGS[tool.name];
     if (words.includes('-w') || needed?.some((flag) => words.includes(flag)) === false) return false;

@@ -37,3 +37,12 @@ export function upFrom(folder: string): string[] {
   const parent = path.posix.dirname(here);
   return parent === here ? [here] : [here, ...upFrom(parent)];
 }
+
+export function remembering<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {
+  const answers = new Map<string, Promise<T>>();
+  return (key) => {
+    const answer = answers.get(key) ?? ask(key);
+    answers.set(key, answer);
+    return answer;
+  };
+}

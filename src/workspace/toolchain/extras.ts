@@ -11,7 +11,7 @@ import {
   watches,
 } from './conduct';
 import { conventionalCommands, localHooks } from './conventions';
-import type { Invocation } from './invocations';
+import { type Invocation, programOf } from './invocations';
 import { makeTargets, memberScripts, packageScripts, type Script, toolRunner } from './scripts';
 import type { Survey } from './survey';
 import { CHECKING_FLAGS, EXTRA_KINDS, type ExtraKind, kindOfName, toolOf, wordsIn } from './tools';
@@ -26,58 +26,84 @@ const PLAIN_NAMES: Record<ExtraKind, RegExp> = {
 interface Extra {
   kind: ExtraKind;
   command: string[];
-  /** Tells it from another of its kind. */
-  label: string;
+  leaves: Invocation[];
 }
 
 /** Cheapest first. `running` is what runs anyway, and is not run a second time. */
 export async function detectExtras(survey: Survey, running: Conduct[]): Promise<CommandCheck[]> {
   const covered = running.flatMap(({ leaves, steps }) => [...leaves, ...steps.filter(({ words }) => toolOf(words))]);
   const found: Extra[] = [];
-  const consider = async (command: string[], promised: ExtraKind | null): Promise<void> => {
+  /** Whether the command's work is now seen to. `promised` is the kind that a plain name has vouched for. */
+  const take = async (command: string[], promised: ExtraKind | null): Promise<boolean> => {
     const conduct = await conductOf(command, survey);
-    const fresh = conduct.leaves.filter((leaf) => !covered.some((one) => covers(one, leaf, promised !== null)));
-    const tool = fresh.map(({ words }) => toolOf(words)).find(Boolean);
-    const kind = promised ?? EXTRA_KINDS.find((one) => one === tool?.kind);
-    const isKnown = conduct.leaves.every(({ words }) => toolOf(words));
-    if (kind === undefined || fresh.length === 0 || (promised === null && !isKnown)) return;
-    if (!(await isFit(conduct, survey))) return;
-    covered.push(...conduct.leaves);
-    found.push({ kind, command, label: tool?.name.replace(/ .*/, '') ?? command[0] ?? '' });
+    const { leaves } = conduct;
+    const fresh = leaves.filter(
+      (leaf) => !covered.some((one) => isSame(one, leaf) || (!promised && doesJobOf(one, leaf))),
+    );
+    if (fresh.length === 0) return leaves.length > 0;
+    const kind = promised ?? (leaves.every(kindOf) ? kindOf(fresh[0]) : undefined);
+    if (kind === undefined || !(await isFit(conduct, survey))) return false;
+    covered.push(...leaves);
+    found.push({ kind, command, leaves });
+    return true;
   };
 
-  const own = [...(await makeTargets(survey)), ...packageScripts(survey)].filter(isOfExtraKind);
-  const others = [...(await memberScripts(survey)), ...(await localHooks(survey))].filter(isOfExtraKind);
+  const [targets, own, members, hooks] = [
+    await makeTargets(survey),
+    packageScripts(survey),
+    await memberScripts(survey),
+    await localHooks(survey),
+  ];
   for (const [kind, pattern] of Object.entries(PLAIN_NAMES) as [ExtraKind, RegExp][]) {
-    const isPlain = ({ name }: Script): boolean => pattern.test(wordsIn(name).join(' '));
-    for (const { command } of [...own.filter(isPlain), ...others.filter(isPlain)]) {
-      const isServed = found.some((one) => one.kind === kind && one.command[0] === command[0]);
-      if (!isServed) await consider(command, kind);
+    for (const scripts of [targets, [...own, ...members], hooks]) {
+      for (const { name, command } of scripts)
+        if (pattern.test(wordsIn(name).join(' ')) && (await take(command, kind))) break;
     }
   }
-  const byBrevity = (scripts: Script[]): Script[] => scripts.toSorted((a, b) => a.name.length - b.name.length);
-  for (const { command } of [...byBrevity(own), ...byBrevity(others)]) await consider(command, null);
-  for (const script of byBrevity(own))
-    for (const form of await checkingForms(script, survey)) await consider(form, null);
-  for (const command of await conventionalCommands(survey)) await consider(command, null);
-  return named(found);
+  for (const { command } of [targets, own, members, hooks].flatMap(likelyAmong)) await take(command, null);
+  for (const script of likelyAmong(own)) for (const form of await checkingForms(script, survey)) await take(form, null);
+  for (const command of await conventionalCommands(survey)) await take(command, null);
+
+  const all = found.flatMap(({ leaves }) => leaves);
+  return named(found.filter(({ leaves }) => !leaves.every((leaf) => all.some((one) => isWider(one, leaf)))));
 }
 
-function isOfExtraKind({ name }: Script): boolean {
-  return EXTRA_KINDS.some((kind) => kind === kindOfName(name));
+/** A short name is more likely to be the whole of its kind. */
+function likelyAmong(scripts: Script[]): Script[] {
+  return scripts
+    .filter(({ name }) => EXTRA_KINDS.some((kind) => kind === kindOfName(name)))
+    .sort((a, b) => a.name.length - b.name.length);
 }
 
-/** A script that the project names plainly may run the same tool on other files. Any other must bring a new tool. */
-function covers(running: Invocation, leaf: Invocation, exactly: boolean): boolean {
+function kindOf(leaf: Invocation | undefined): ExtraKind | undefined {
+  const { words = [], script = '' } = leaf ?? {};
+  const kind = toolOf(words)?.kind ?? (words.includes('--check') ? kindOfName(script) : null);
+  return EXTRA_KINDS.find((one) => one === kind);
+}
+
+function isSame(one: Invocation, other: Invocation): boolean {
+  return one.cwd === other.cwd && one.words.join() === other.words.join();
+}
+
+/** It runs the same tool, if perhaps on other files. */
+function doesJobOf(running: Invocation, leaf: Invocation): boolean {
   const jobOf = ({ words }: Invocation): string | undefined =>
-    words.includes('--typecheck') ? 'tsc' : toolOf(words)?.name.replace(/^(?:vue-tsc|tsgo)$/, 'tsc');
-  const [done, job] = [jobOf(running), jobOf(leaf)];
-  if (exactly || job === undefined) return running.cwd === leaf.cwd && running.words.join() === leaf.words.join();
-  return done === job || (/^biome (?:check|ci)$/.test(done ?? '') && job.startsWith('biome'));
+    words.some((word) => word.startsWith('--typecheck'))
+      ? 'tsc'
+      : toolOf(words)?.name.replace(/^(?:vue-tsc|tsgo)$/, 'tsc');
+  return (jobOf(leaf) !== undefined && jobOf(running) === jobOf(leaf)) || isWider(running, leaf);
+}
+
+function isWider(one: Invocation, other: Invocation): boolean {
+  return /^biome (?:check|ci) biome (?:lint|format)$/.test(
+    `${toolOf(one.words)?.name ?? ''} ${toolOf(other.words)?.name ?? ''}`,
+  );
 }
 
 async function isFit(conduct: Conduct, survey: Survey): Promise<boolean> {
-  const hasUnknownWords = conduct.leaves.some(({ words }) => words[0]?.includes('$'));
+  const hasUnknownWords = conduct.leaves.some(
+    ({ words }) => !toolOf(words) && words.some((word) => word.includes('$')),
+  );
   return (
     !hasUnknownWords && !watches(conduct) && !downloads(conduct) && !publishes(conduct) && onlyExamines(conduct, survey)
   );
@@ -99,8 +125,10 @@ async function checkingForms({ command }: Script, survey: Survey): Promise<strin
 function named(extras: Extra[]): CommandCheck[] {
   const taken = new Set<string>();
   return EXTRA_KINDS.flatMap((kind) => extras.filter((extra) => extra.kind === kind)).map(
-    ({ kind, label, command }) => {
-      const id = [kind, `${kind}-${label}`].find((one) => !taken.has(one)) ?? `${kind}-${taken.size}`;
+    ({ kind, command, leaves }) => {
+      const label = (toolOf(leaves[0]?.words ?? [])?.name ?? programOf(command)).replace(/ .*/, '');
+      const id =
+        [kind, `${kind}-${label.replace(`-${kind}`, '')}`].find((one) => !taken.has(one)) ?? `${kind}-${taken.size}`;
       taken.add(id);
       return commandCheck(id, command);
     },

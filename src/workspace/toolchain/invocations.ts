@@ -27,23 +27,28 @@ interface Calls {
 }
 
 const MOST_INVOCATIONS = 2000;
-const LAUNCHERS = /^(?:!|env|cross-env|time|exec|npx|bunx|c8|nyc|xvfb-run)$/;
+const SHELL_KEYWORDS = /^\s*(?:(?:if|then|elif|else|fi|while|do|done|[!{}])(?:\s+|$))+/;
+const LAUNCHERS = /^(?:env|cross-env|time|exec|npx|bunx|c8|nyc|xvfb-run)$/;
 const RUN_LAUNCHERS = /^(?:(?:uv|poetry|pipenv|pdm) run|bundle exec)$/;
 
 /** Without `list`, the members of a workspace that a wildcard names are not found. */
-export async function invocationsOf(
+export function invocationsOf(
   command: readonly string[],
   cwd: string,
   read: Files['read'],
   list: Files['list'] = () => Promise.resolve([]),
 ): Promise<Invocation[]> {
+  return invocationsIn(command, cwd, { read, list });
+}
+
+export async function invocationsIn(command: readonly string[], cwd: string, files: Files): Promise<Invocation[]> {
   const keyOf = (one: Invocation): string => JSON.stringify([one.words, one.cwd]);
   const found = new Map<string, Invocation>();
   const visit = async (invocation: Invocation, callers: string[]): Promise<void> => {
     const chain = [...callers, keyOf(invocation)];
     found.set(keyOf(invocation), invocation);
     const { called, isOpaque = false } =
-      found.size < MOST_INVOCATIONS ? await calledBy(invocation, { read, list }) : { called: [] };
+      found.size < MOST_INVOCATIONS ? await calledBy(invocation, files) : { called: [] };
     // A script that seems to call itself has been misread.
     invocation.delegates = called.length > 0 && !isOpaque && !called.some((one) => chain.includes(keyOf(one)));
     for (const one of called) if (!found.has(keyOf(one))) await visit(one, chain);
@@ -148,7 +153,9 @@ async function recipesOf(args: string[], from: string, { read }: Files): Promise
 export function commandsIn(line: string, from: string, script?: string): Invocation[] {
   let cwd = from;
   return (line.match(/(?:"[^"]*"|'[^']*'|>&|[^;&|\n()])+/g) ?? []).flatMap((part) => {
-    const words = parseArgsStringToArgv(part).map((word) => word.replace(/^(-[\w-]+=)(["'])(.*)\2$/s, '$1$3'));
+    const words = parseArgsStringToArgv(part.replace(SHELL_KEYWORDS, '')).map((word) =>
+      word.replace(/^(-[\w-]+=)(["'])(.*)\2$/s, '$1$3'),
+    );
     if (words[0] === 'cd') cwd = path.posix.join(cwd, words[1] ?? '.');
     return words.length === 0 || words[0] === 'cd' ? [] : [{ words, cwd, ...(script !== undefined && { script }) }];
   });

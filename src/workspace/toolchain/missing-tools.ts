@@ -8,13 +8,13 @@ import { besideVirtual, isLocked, pythonOf } from './python';
 import type { Survey } from './survey';
 import { plainWords, toolOf } from './tools';
 
-const SHELL_WORDS = /^(?:if|then|else|elif|fi|for|while|do|done|case|esac|source|\.|command|type|\{|\})$|[$<>*]/;
+const SHELL_WORDS = /^(?:for|case|esac|source|\.|command|type|hash)$|[$<>*]/;
 
 /** The first program that `command` needs and would not find. */
 export async function missingToolOf(command: readonly string[], cwd: string, survey: Survey): Promise<string | null> {
   const { steps, leaves } = await conductOf(command, survey, cwd);
   const isManaged = steps.some(({ words }) => /^(?:uv|poetry) run$/.test(words.slice(0, 2).join(' ')));
-  const launchers = steps.filter(({ delegates, words }) => delegates && !/=|^(?:!|exec|time)$/.test(words[0] ?? ''));
+  const launchers = steps.filter(({ delegates, words }) => delegates && !/=|^(?:exec|time)$/.test(words[0] ?? ''));
   for (const step of [...launchers, ...leaves]) {
     for (const program of programsOf(step)) {
       if (!SHELL_WORDS.test(program) && !(await isInstalled(program, step.cwd, isManaged, survey))) return program;

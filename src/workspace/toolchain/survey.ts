@@ -1,7 +1,7 @@
 // What every detector starts from.
 import path from 'node:path';
 import type { Environment } from '../../system/process';
-import { type Files, filesUnder } from './disk';
+import { type Files, filesUnder, remembering } from './disk';
 import { type PackageManager, packageManagerOf } from './toolchains';
 import { type Member, packageIn, workspaceOf } from './workspaces';
 
@@ -47,13 +47,4 @@ export function declares({ own }: Survey, name: string, members: Member[] = []):
   return [own, ...members].some(
     ({ manifest }) => Object.hasOwn(manifest.dependencies, name) || Object.hasOwn(manifest.devDependencies, name),
   );
-}
-
-function remembering<T>(ask: (key: string) => Promise<T>): (key: string) => Promise<T> {
-  const answers = new Map<string, Promise<T>>();
-  return (key) => {
-    const answer = answers.get(key) ?? ask(key);
-    answers.set(key, answer);
-    return answer;
-  };
 }

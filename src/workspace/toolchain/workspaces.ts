@@ -1,7 +1,7 @@
 // The member packages of a JavaScript workspace.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { type Files, upFrom } from './disk';
+import { type Files, remembering, upFrom } from './disk';
 import { type Format, JSON_FORMAT, parseTable, valueAt, YAML_FORMAT } from './tables';
 import { type Package, parsePackage } from './toolchains';
 
@@ -25,8 +25,17 @@ const DECLARATIONS: [file: string, format: Pick<Format, 'parse'>, key: string][]
 /** How far below its start a `**` is followed. */
 const DEEPEST = 4;
 
-/** The workspace that `folder` is the top of, or lies in. */
-export async function workspaceOf(folder: string, files: Files): Promise<Workspace | null> {
+/** A large workspace is asked for once by each of its scripts. */
+const KNOWN = new WeakMap<Files, (folder: string) => Promise<Workspace | null>>();
+
+/** The workspace that `folder` is the top of, or lies in. The same `files` always give the same answer. */
+export function workspaceOf(folder: string, files: Files): Promise<Workspace | null> {
+  const find = KNOWN.get(files) ?? remembering((start) => findWorkspace(start, files));
+  KNOWN.set(files, find);
+  return find(folder);
+}
+
+async function findWorkspace(folder: string, files: Files): Promise<Workspace | null> {
   for (const home of upFrom(folder)) {
     const globs = await globsIn(home, files);
     if (globs.length > 0) return { home, members: await membersOf(home, globs, files) };
