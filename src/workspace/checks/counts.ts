@@ -49,11 +49,12 @@ function lostAmong(expected: readonly string[], cases: TestCase[], isWhole: bool
       .at(-1)
       ?.replace(/ \(\d+\)$/, '');
   const titles = new Set(cases.filter(({ file }) => file === null).map(({ name }) => titleOf(name)));
+  const index = indexed(cases);
   const claimed = new Set<TestCase>();
   return expected.filter((name) => {
     const candidates = spellingsOf(name)
-      .map((spelling) => cases.filter((one) => isSameTest(one.name, spelling)))
-      .find((found) => found.length > 0);
+      .map((spelling) => index.get(spelling))
+      .find((found) => found !== undefined);
     // What tests print can pass for the heading of a group, so a test is not gone while its title is there.
     if (candidates === undefined) return isWhole && !titles.has(titleOf(name));
     // Where two tests have one name, each that ran answers for one that failed.
@@ -63,20 +64,30 @@ function lostAmong(expected: readonly string[], cases: TestCase[], isWhole: bool
   });
 }
 
-/** Some runners name a test's file or target only when it fails. It comes first, or after the package. */
+/**
+ * Some runners name a test's file or target only when it fails. It comes first, or after the package. So it is with
+ * the parameters of unittest's subtests, which come last.
+ */
 function spellingsOf(name: string): string[] {
-  return [...new Set([name, name.replace(/ \(\d+\)$/, '')])].flatMap((whole) => {
+  return [...new Set([name, name.replace(/ \(\d+\)$/, ''), name.replace(/ > [[(].*/, '')])].flatMap((whole) => {
     const parts = whole.split(' > ');
     const dropped = [0, 1].filter((at) => at < parts.length - 1);
     return [whole, ...dropped.map((at) => parts.toSpliced(at, 1).join(' > '))];
   });
 }
 
-/** A test may fail before it gets to its subtests, and unittest lists a subtest only when it fails. */
-function isSameTest(now: string, before: string): boolean {
-  const isPartOf = (part: string, whole: string, joint: RegExp): boolean =>
-    part.startsWith(whole) && joint.test(part.slice(whole.length));
-  return now === before || isPartOf(now, before, /^(?: > |\/)/) || isPartOf(before, now, /^ > [[(]/);
+/** Each case under its own name and under those of its parents, since a test may fail before it gets to its subtests. */
+function indexed(cases: TestCase[]): Map<string, TestCase[]> {
+  const index = new Map<string, TestCase[]>();
+  for (const one of cases) {
+    for (const joint of one.name.matchAll(/ > |\/|$/g)) {
+      const name = one.name.slice(0, joint.index);
+      const found = index.get(name);
+      if (found) found.push(one);
+      else index.set(name, [one]);
+    }
+  }
+  return index;
 }
 
 function nameOf(name: string, tidy: Tidy): string {

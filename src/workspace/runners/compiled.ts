@@ -46,6 +46,9 @@ export function readGo(text: string): TestReport | null {
 /** A test with subtests counts through them, unless it failed and none of them did. */
 function goTestsIn(output: string, owner: string): TestCase[] {
   const results = sections(output, /--- (PASS|FAIL|SKIP): (\S+) \(.*/g);
+  const started = new Map(
+    sections(output, /^=== (?:RUN|CONT|NAME) +(\S+)/gm).map(({ groups, body }) => [groups[0], body]),
+  );
   const parents = new Set(
     results.flatMap(({ groups: [verdict, test = ''] }) =>
       [...test.matchAll(/\//g)].flatMap(({ index }) =>
@@ -58,7 +61,7 @@ function goTestsIn(output: string, owner: string): TestCase[] {
     const [name, status] = [qualified(owner, test), GO_STATUS[verdict as keyof typeof GO_STATUS]];
     if (status !== 'failed') return [{ name, file: null, status }];
     // With -v, what a test says comes before its verdict.
-    const said = output.split(`=== RUN   ${test}\n`, 2)[1] ?? body;
+    const said = started.get(test) ?? body;
     return [failure(name, null, /^(?: +\S+\.go:\d+: |(?=panic: ))(.*)/m.exec(said)?.[1] ?? '')];
   });
 }

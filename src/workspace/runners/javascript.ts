@@ -99,14 +99,13 @@ export function readVitest(text: string): TestReport | null {
   } of sections(text, /^⎯+ (Failed Tests|Failed Suites|Unhandled Errors)\b.*/gm)) {
     if (kind === 'Unhandled Errors') breakages.push(inferred(`unhandled: ${errorIn(body)}`));
     const entries = kind === 'Unhandled Errors' ? [] : sections(body, /^ FAIL {2}(.*?)(?: \[ .* \])?$/gm);
-    for (const [
-      index,
-      {
-        groups: [name = ''],
-      },
-    ] of entries.entries()) {
+    let error = '';
+    for (const {
+      groups: [name = ''],
+      body: below,
+    } of entries.reverse()) {
       // Those that fail alike share the error below the last of them.
-      const error = errorIn(entries.find((one, at) => at >= index && one.body.trim() !== '')?.body ?? '');
+      error = errorIn(below) || error;
       if (kind === 'Failed Tests') failures.push(failure(name, fileOf(name), error));
       else if (name.includes(' > ')) breakages.push({ file: fileOf(name), text: `${name}: ${error}` });
       else breakages.push(unloadable(fileOf(name), error));
