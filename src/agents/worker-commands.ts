@@ -8,6 +8,6 @@ const MAKE_EXECUTABLE = ['chmod', '+x'];
 
 export function workerCommands({ contract, setup }: Run, checks: Check[] = contract?.checks ?? []): string[][] {
   const checking = checks.filter(isRunnable).map(({ command }) => command);
-  const commands = [...checking, ...setup.settings.prepare, ...setup.toolchain.grants, MAKE_EXECUTABLE];
+  const commands = [...checking, ...setup.settings.prepare, MAKE_EXECUTABLE, ...setup.toolchain.grants];
   return [...new Map(commands.map((command) => [commandLine(command), command])).values()];
 }

@@ -50,7 +50,7 @@ describe('the real Claude Code', () => {
   });
 
   it("runs the project's own commands, and nothing that publishes or runs any code", async () => {
-    const allowedCommands = layOutProject(bench.repo.root);
+    const allowedCommands = await layOutProject(bench.repo.root);
     const script = [...GRANTED, ...REFUSED].map((shell) => ({ shell }));
     const { answer } = await bench.call(CLAUDE, [...script, DONE], { allowedCommands });
     assert.deepEqual(

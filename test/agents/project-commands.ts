@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { workerCommands } from '../../src/agents/worker-commands';
 import { NO_TOOLCHAIN } from '../../src/core/model/toolchain';
+import { grantsOf } from '../../src/workspace/toolchain/grants';
+import { surveyOf } from '../../src/workspace/toolchain/survey';
 import { put } from '../support/scratch';
 import { runAfter } from '../unit/packets/sample';
 
@@ -17,21 +19,21 @@ export const GRANTED = [
 export const REFUSED = ['npm publish', 'node -e 1', 'npx anything', 'npm run deploy', 'make lint deploy'];
 
 /** Returns the commands that a run in it would grant. */
-export function layOutProject(root: string): string[][] {
+export async function layOutProject(root: string): Promise<string[][]> {
   const marking = (name: string): [string, string] => [name, `touch ${name}.ran`];
   const scripts = Object.fromEntries(['build', 'format', 'test', 'deploy', 'prepublishOnly'].map(marking));
-  put(path.join(root, 'package.json'), JSON.stringify({ name: 'sample', private: true, scripts }));
+  scripts.test = 'touch test.ran && node --test empty.test.js';
+  const manifest = { name: 'sample', private: true, scripts, devDependencies: { typescript: '*' } };
+  put(path.join(root, 'package.json'), JSON.stringify(manifest));
+  put(path.join(root, 'Makefile'), 'lint:\n\ttrue\ndeploy:\n\ttouch deploy.ran\n');
+  put(path.join(root, 'empty.test.js'), '');
   put(path.join(root, 'one.test.js'), "require('fs').writeFileSync('one.ran', '');\n");
   put(path.join(root, 'script.sh'), '#!/bin/sh\n');
   for (const tool of ['tsc', 'anything']) {
     fs.chmodSync(put(path.join(root, 'node_modules/.bin', tool), `#!/bin/sh\ntouch ${tool}.ran\n`), 0o755);
   }
-  const grants = ['npm run format', 'npm run test', 'npx tsc', 'node --test', 'make lint'].map((line) =>
-    line.split(' '),
-  );
-  const run = runAfter([], { toolchain: { ...NO_TOOLCHAIN, grants } });
-  run.setup.settings.prepare = [['npm', 'run', 'build']];
-  return workerCommands(run);
+  const detected = await grantsOf(await surveyOf(root, '.', {}), []);
+  return workerCommands(runAfter([], { toolchain: { ...NO_TOOLCHAIN, ...detected } }));
 }
 
 export const MARKS_OF_GRANTED = ['build', 'format', 'one', 'test', 'tsc', 'executable'];

@@ -148,7 +148,7 @@ function alteredChecksSection({ run, contract }: Review): Section {
   ]);
 }
 
-function requestSection({ run, call, contract, previous, remembers }: Review): Section {
+function requestSection({ run, call, contract, round, previous, remembers }: Review): Section {
   const { settings } = run.setup;
   const mayRunTools = (settings.agents[call.agent]?.review_sandbox ?? 'read-only') !== 'read-only';
   return section('This review', [
@@ -162,6 +162,11 @@ function requestSection({ run, call, contract, previous, remembers }: Review): S
         : 'The change has been reviewed before. Settle any open findings, and look hardest at what has changed since.'),
     mayRunTools &&
       'You are in a scratch copy, where you may run tests and tools. Nothing that you change there is kept.',
+    ...introduced(
+      'Rule on each of these in `criteria`, by the files as they are now:',
+      round.remaining.length === 0 &&
+        bullets(contract.criteria.filter(({ review }) => review).map(({ id, text }) => `${id}: ${text}`)),
+    ),
     ...(run.endToEnd
       ? [
           'This result will be applied without the person reading it first, so review it criterion by criterion. For each, name in `summary` the code that meets it and the proof, and raise a finding for any that is not met or not proved.',

@@ -7,7 +7,10 @@ import { type Reach, reachOf } from '../../core/model/agents';
 import type { Run } from '../../core/model/run';
 import type { Call } from '../../core/model/steps';
 import { workerCommands } from '../worker-commands';
-import { bullets, introduced, section, type Section } from './layout';
+import { bullets, firstBullets, introduced, section, type Section } from './layout';
+
+/** A workspace has the same scripts again for each member, and those come last. */
+const NAMED_COMMANDS = 60;
 
 const LIMITS: Record<Reach, string> = {
   granted:
@@ -28,7 +31,7 @@ export function commandsSection(run: Run, call: Call, checks: Check[]): Section 
   );
   return section('Commands', [
     'You may run these. One that ends in … takes more arguments, such as a single test file.',
-    bullets(lines),
+    firstBullets(lines, NAMED_COMMANDS),
     LIMITS[reachOf(required(agents[call.agent], `an agent named ${call.agent}`))],
     ...introduced('The person has also allowed:', bullets(run.permissions.allowed)),
     ...introduced('Belay runs these before the checks, and so should you:', bullets(prepare.map(commandLine))),

@@ -42,6 +42,11 @@ export function bullets(items: readonly string[]): Quote | false {
   return quote(items.map((item) => `- ${hanging(item)}`).join('\n'));
 }
 
+/** For a list whose end can be done without. */
+export function firstBullets(items: readonly string[], most: number): Quote | false {
+  return bullets(items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items);
+}
+
 /** A record as `name: value` lines, without those that are empty. */
 export function fields(entries: [name: string, value: string | false | null][]): Quote | false {
   return quote(entries.flatMap(([name, value]) => (value ? [`${name}: ${hanging(value)}`] : [])).join('\n'));

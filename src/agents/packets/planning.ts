@@ -9,10 +9,11 @@ import type { Call } from '../../core/model/steps';
 import { folderSection, goalSection, guidanceSection } from './context';
 import { checksAsJson, draftParts } from './draft';
 import { closedSection, findingPart, FINDINGS_BYTES, findingsOf, priorSection } from './findings';
-import { bullets, introduced, quote, section, type Part, type Section } from './layout';
+import { bullets, firstBullets, introduced, quote, section, type Part, type Section } from './layout';
 import { answersOf, factsSection } from './routing';
 
 const DRAFT_BYTES = 90_000;
+const NAMED_SCRIPTS = 40;
 
 export function ideatorPacket(run: Run): Section[] {
   const { frame } = framed(run);
@@ -105,7 +106,7 @@ function checksSection({ setup, policy }: Run): Section {
       'Code review is off for this run, so the plan needs at least one check, and no criterion may have `review: true`.',
     ...introduced(
       "These scripts are the project's own too, so a check that runs one needs no special approval:",
-      bullets(toolchain.scripts.map(commandLine)),
+      firstBullets(toolchain.scripts.map(commandLine), NAMED_SCRIPTS),
     ),
   ]);
 }

@@ -72,7 +72,7 @@ describe('an ACP agent', () => {
 
   it("is granted the project's own commands as a worker, and no others", async () => {
     const requests = [...GRANTED, 'make lint', ...REFUSED].map((line) => asks('execute', line, line));
-    const options = { role: 'worker' as const, allowedCommands: layOutProject(cwd) };
+    const options = { role: 'worker' as const, allowedCommands: await layOutProject(cwd) };
     const { answer } = await prompt([...requests, says('{"status":"done"}'), stops()], options);
     assert.deepEqual(
       answer.denials,

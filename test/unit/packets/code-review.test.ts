@@ -69,6 +69,17 @@ describe("a code reviewer's packet", () => {
     holds(last.packet, ['No task remains'], ['not finished yet']);
   });
 
+  it("asks for a ruling on the reviewer's criteria in every round in which no task remains", async () => {
+    const criteria = [
+      { id: 'AC-1', text: 'It adds', check_ids: ['unit'] },
+      { id: 'AC-2', text: 'It is documented', review: true },
+    ];
+    const contract = contractWith({ criteria });
+    const { packet } = await compose(withThread(runAfter(SECOND_ROUND, { contract }), 'critic'), 'reviewer', CALL);
+    holds(packet, [/in `criteria`[^#]*AC-2: It is documented/], ['AC-1']);
+    holds((await compose(runAfter([opened(1, ['T1'])], { contract }), 'reviewer')).packet, [], ['in `criteria`']);
+  });
+
   it('shows changes to the checks, to weigh and not to answer', async () => {
     const guard = { task: 'T1', rule: 'changed-to-fit', replayed: true, originals: {} };
     const run = runAfter([

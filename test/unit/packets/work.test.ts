@@ -60,10 +60,16 @@ describe('what a worker is told that it may run', () => {
         },
       });
       Object.assign(run.setup.settings, { agents: { maker: agent }, prepare: [['npm', 'run', 'build']] });
-      holds(await packetOf(run, 'worker'), ['- npm test …\n- npm run build …\n- make lint\n- chmod +x …\n', limit]);
+      holds(await packetOf(run, 'worker'), ['- npm test …\n- npm run build …\n- chmod +x …\n- make lint\n', limit]);
       holds(await packetOf(run, 'worker', { readOnly: true }), [], ['## Commands']);
     });
   }
+
+  it('does not grow with the members of a workspace', async () => {
+    const grants = Array.from({ length: 200 }, (_, n) => ['npm', '-w', `member-${n}`, 'test']);
+    const packet = await packetOf(runAfter([], { toolchain: { ...NO_TOOLCHAIN, grants } }), 'worker');
+    holds(packet, ['member-0 ', 'and 142 more'], ['member-199']);
+  });
 });
 
 describe("a worker's packet", () => {
