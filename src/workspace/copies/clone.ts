@@ -65,7 +65,7 @@ async function allDone(jobs: Promise<void>[]): Promise<void> {
 
 async function cloneFile({ from, to }: Move, moves: readonly Move[]): Promise<void> {
   await fs.copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-  // Nothing reads the times of a package's files, which are most of what is cloned.
+  // No check goes by the times of a package's files, which are most of what is cloned.
   if (moves.length === 0 && from.includes('node_modules')) return;
   const { size, mode, atime, mtime } = await fs.stat(from);
   if (moves.length > 0 && size <= LARGEST_TEXT) {

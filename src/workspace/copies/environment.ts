@@ -29,7 +29,8 @@ export async function provideOutsideVirtualenv(source: Dir, copy: string): Promi
 
 /** Poetry finds it by the project's path, so in a copy it would make an empty one. */
 async function poetrysVirtualenv({ path: cwd, env }: Dir): Promise<string | null> {
-  const poetry = fs.existsSync(path.join(cwd, 'poetry.lock')) ? await findProgram('poetry', cwd, env) : null;
+  const has = (name: string): boolean => fs.existsSync(path.join(cwd, name));
+  const poetry = has('poetry.lock') && !has('.venv') ? await findProgram('poetry', cwd, env) : null;
   if (poetry === null) return null;
   const asked = promisify(execFile)(poetry, ['env', 'info', '--path'], { cwd, env, timeout: POETRY_TIMEOUT_MS });
   const folder = (await asked.catch(() => null))?.stdout.trim();

@@ -28,12 +28,17 @@ export async function packageEdits(root: string, folder: string, sinceMs: number
   const installEnded = await lastInstall(root, folder);
   const manifest = await textAt(root, `${folder}../package.json`);
   const patches = (await ifPresent(fs.readdir(path.join(root, folder, '..', 'patches')))) ?? [];
+  const paths = new Set(written.map((file) => file.path));
   const [inNew, inOld]: [Written[], Written[]] = [[], []];
   for (const file of written) {
     const [home = folder, name = ''] = PACKAGE.exec(file.path) ?? [];
     if (patches.some((patch) => patch.startsWith(`${name.replace('/', '+')}+`))) continue;
     const isInstalled = installEnded < sinceMs ? manifest.includes(`"${name}"`) : file.stats.ctimeMs <= installEnded;
-    if (!isBornSince(statSync(onDisk(root, home), { throwIfNoEntry: false }), sinceMs)) inOld.push(file);
+    // Yarn updates a package in the folder that it has.
+    const isUnpacked =
+      isBornSince(statSync(onDisk(root, home), { throwIfNoEntry: false }), sinceMs) ||
+      (installEnded >= sinceMs && paths.has(`${home}package.json`));
+    if (!isUnpacked) inOld.push(file);
     else if (!isInstalled) inNew.push(file);
   }
   const edits: Written[] = [];

@@ -62,6 +62,13 @@ describe('hidden work', () => {
       Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`node_modules/big/${at}.js`, CODE])),
     ],
     "an install into a workspace member's own folder": [{ 'packages/a/node_modules/x/a.js': CODE, ...LEFT_PAD }],
+    'an update of a package in its folder': [
+      {
+        'node_modules/words/index.js': '2',
+        'node_modules/words/package.json': '2',
+        'node_modules/.yarn-integrity': '',
+      },
+    ],
     'generated files': [
       {
         'next-env.d.ts': '',
