@@ -211,6 +211,7 @@ describe('execution', () => {
     it('may keep exactly the tolerated failures', () => {
       assert.deepEqual(labelsOf(red({ worker: leaves('fails a') }).answer('baseline', 'tolerate').run), [
         'old failures tolerated',
+        'not shown by a test',
       ]);
       for (const worse of ['fails a c', 'crashes'])
         assert.equal(red({ worker: leaves(worse) }).answer('baseline', 'tolerate').standing, 'blocked');
@@ -239,7 +240,10 @@ describe('execution', () => {
 
     it('that count hold after that many iterations, and alone leave the run unchecked', () => {
       const stage = run({}, { contract: contractFor('Goal', [{ kind: 'count', id: 'n', iterations: 4 }]) });
-      assert.deepEqual([stage.standing, stage.run.iterations, labelsOf(stage.run)], ['succeeded', 4, ['unchecked']]);
+      assert.deepEqual(
+        [stage.standing, stage.run.iterations, labelsOf(stage.run)],
+        ['succeeded', 4, ['unchecked', 'not shown by a test']],
+      );
     });
 
     it('under "any" need one to turn green and none to break', () => {
@@ -379,7 +383,7 @@ describe('execution', () => {
     it('a switched branch pauses the run until it is switched back', () => {
       const stage = staged().play(atTurn);
       stage.machine.branch = 'other';
-      assert.match(stage.play().run.paused, /from branch main to branch other/);
+      assert.match(stage.play().run.paused.reason, /from branch main to branch other/);
       stage.machine.branch = 'main';
       stage.send({ type: 'resume' });
       assert.deepEqual([stage.play().standing, count(stage, 'worker')], ['succeeded', 1]);

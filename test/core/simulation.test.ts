@@ -11,7 +11,11 @@ const RUNS = 400;
 const SEED = 1;
 
 /** The last check before success throws where a rule is missing. It goes too, so that only the simulation can notice. */
-const SAFETY_NET = ['proof/review.ts', 'return rules.flatMap', 'return rules.slice(0, 0).flatMap'];
+const SAFETY_NET = [
+  'proof/proof.ts',
+  'whyNotDone(run: Run): string[] {',
+  'whyNotDone(run: Run): string[] { return [];',
+];
 
 const REMOVALS = {
   'the final checks must pass': [['rules/execution/close.ts', 'fixFailures(run) ??', ''], /promise 1: a check/],

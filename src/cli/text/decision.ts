@@ -39,6 +39,6 @@ export function answerTo({ id, kind, subject }: Decision, option: string, note?:
     decision: id,
     option,
     note,
-    planHash: kind === 'plan_approval' ? (subject ?? undefined) : undefined,
+    planHash: kind === 'plan_approval' ? subject.hash : undefined,
   };
 }

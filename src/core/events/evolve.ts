@@ -5,18 +5,34 @@ import type { Limits } from '../contract/contract';
 import type { Profile } from '../model/plan';
 import type { Run } from '../model/run';
 import type { Setup } from '../model/setup';
+import { evidenceEvents } from './evidence';
 import { newPlace, placeEvents } from './place';
 import { newPlanning, planningEvents } from './planning';
 import { reviewEvents } from './review';
 import { runEvents } from './run';
 import { stepEvents } from './step';
 import { taskEvents } from './task';
+import { retiredEvents } from './version-1';
 
-const EVENTS = { ...runEvents, ...stepEvents, ...placeEvents, ...taskEvents, ...reviewEvents, ...planningEvents };
+const EVENTS = {
+  ...runEvents,
+  ...stepEvents,
+  ...placeEvents,
+  ...evidenceEvents,
+  ...taskEvents,
+  ...reviewEvents,
+  ...planningEvents,
+};
+
+const READABLE = { ...EVENTS, ...retiredEvents };
 
 type Payload<F> = F extends (run: Run, event: infer E, at: number) => void ? E : never;
-export type Event = { [T in keyof typeof EVENTS]: { type: T } & Payload<(typeof EVENTS)[T]> }[keyof typeof EVENTS];
-export type RecordedEvent = Event & { at: number };
+type EventOf<Table> = { [T in keyof Table]: { type: T } & Payload<Table[T]> }[keyof Table];
+
+/** What a rule may record. */
+export type Event = EventOf<typeof EVENTS>;
+/** What a journal may hold. */
+export type RecordedEvent = EventOf<typeof READABLE> & { at: number };
 
 /** The first event of every journal, and the only one that has no run to apply to. */
 export interface RunStarted {
@@ -28,7 +44,7 @@ export interface RunStarted {
 }
 
 export function isKnownEvent(type: string): boolean {
-  return Object.hasOwn(EVENTS, type);
+  return Object.hasOwn(READABLE, type);
 }
 
 export function evolve(run: Run, event: RecordedEvent): Run {
@@ -58,7 +74,7 @@ export function rebuild(
 }
 
 function applyInPlace(run: Run, event: RecordedEvent): void {
-  (EVENTS[event.type] as (run: Run, event: Event, at: number) => void)(run, event, event.at);
+  (READABLE[event.type] as (run: Run, event: RecordedEvent, at: number) => void)(run, event, event.at);
   run.updatedAt = event.at;
 }
 
@@ -94,6 +110,7 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     guidance: [],
     notices: [],
     findings: [],
+    waivers: [],
     rounds: [],
     reviewDue: false,
     tasks: [],
@@ -102,14 +119,19 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     recoveries: 0,
     recentTurns: [],
     choices: [],
+    proves: [],
     home: 'checkout',
     places: { checkout: newPlace() },
     artifacts: [],
+    hidden: [],
+    survey: null,
     evidence: {},
     baseline: null,
     standing: {},
     latest: {},
     tolerated: null,
+    held: [],
+    flakes: [],
     probe: null,
     lanes: 'untried',
     integrating: null,
@@ -117,12 +139,17 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     permissions: { allowed: [], refused: [] },
     changes: [],
     changedPaths: [],
+    personalPaths: [],
     checkpoints: [],
     undoneTo: null,
     guarded: {},
     closing: {
       fixWanted: false,
       replayedOn: null,
+      replayUnknown: false,
+      examined: null,
+      contrast: null,
+      sentBack: [],
       attested: null,
       auditedRounds: 0,
       auditedTree: null,

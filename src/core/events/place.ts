@@ -1,12 +1,9 @@
-// Events about the folders that a run works in, and about the evidence gathered there.
-import type { Check } from '../contract/contract';
-import { guardFindingsIn, placeOf, taskOf } from '../model/lookup';
+// Events about the folders that a run works in.
+import { findingOf, placeOf, taskOf } from '../model/lookup';
 import type { Install } from '../model/readings';
-import type { Evidence, PlaceState, Run, TaskState } from '../model/run';
-import type { Originals, Place, Results, Sighting, TreeId } from '../model/steps';
-
-/** Who made a change: the person, a task's worker, or a check or install, perhaps on a task's behalf. */
-export type Author = { by: 'person' } | { by: 'worker'; task: string } | { by: 'tool'; task: string | null };
+import type { Run } from '../model/run';
+import type { Originals, Place, TreeId } from '../model/steps';
+import type { PlaceState, TaskState } from '../model/work-state';
 
 export function newPlace(): PlaceState {
   return {
@@ -18,7 +15,9 @@ export function newPlace(): PlaceState {
     overlaps: [],
     rewriters: [],
     installed: null,
+    prepared: null,
     restoring: null,
+    removing: [],
   };
 }
 
@@ -32,52 +31,11 @@ export function without(originals: Originals, paths: readonly string[]): Origina
   return Object.fromEntries(Object.entries(originals).filter(([path]) => !dropped.has(path)));
 }
 
-/**
- * What the person wrote joins the reference, so that it is neither flagged nor put back, and the worker's changes to the
- * same file still show. Where the two overlap the old reference stays, since an edit nearby accepts nothing.
- */
-function adopt(run: Run, place: Place, edited: string[], rebased: Sighting['rebased'] = {}): void {
-  if (edited.length === 0) return;
-  const isEdited = new Set(edited);
-  const overlaps = new Set<string>();
-  const follow = (path: string, tree: TreeId): TreeId => {
-    const merged = isEdited.has(path) ? rebased[tree] : { tree, conflicts: [] };
-    if (merged?.conflicts.every((file) => file !== path)) return merged.tree;
-    overlaps.add(path);
-    return tree;
-  };
-  const carry = (originals: Originals): Originals =>
-    Object.fromEntries(Object.entries(originals).map(([path, tree]) => [path, follow(path, tree)]));
-
-  if (place === run.home) run.guarded = carry(run.guarded);
-  for (const finding of guardFindingsIn(run, place))
-    finding.guard &&= { ...finding.guard, originals: carry(finding.guard.originals) };
-  for (const task of run.tasks.filter(({ status }) => status === 'running' || status === 'blocked')) {
-    if (task.place === place) task.touched = carry(task.touched);
-    else if (place === run.home) task.contested = [...new Set([...task.contested, ...edited])];
-    task.inspection = null;
-  }
-  const state = placeOf(run, place);
-  const restoring = carry(state.restoring ?? {});
-  // The person asked for these to be put back before they were told that it would cost them their own lines.
-  state.restoring = unlessEmpty(without(restoring, [...overlaps]));
-  state.overlaps = [...new Set([...state.overlaps, ...overlaps])];
-}
-
-function unlessEmpty(originals: Originals): Originals | null {
+export function unlessEmpty(originals: Originals): Originals | null {
   return Object.keys(originals).length > 0 ? originals : null;
 }
 
-function blame(task: TaskState, paths: string[], before: TreeId, byWorker: boolean): void {
-  const fresh = paths.filter((path) => !Object.hasOwn(task.touched, path));
-  const written = new Set(paths);
-  task.generated = byWorker ? task.generated.filter((path) => !written.has(path)) : [...task.generated, ...fresh];
-  task.touched = { ...task.touched, ...Object.fromEntries(fresh.map((path) => [path, before])) };
-  task.edited ||= byWorker;
-}
-
-const cite = (run: Run, keys: Record<string, string>): Record<string, Evidence> =>
-  Object.fromEntries(Object.entries(keys).flatMap(([id, key]) => (run.evidence[key] ? [[id, run.evidence[key]]] : [])));
+const union = (some: readonly string[], more: readonly string[]): string[] => [...new Set([...some, ...more])];
 
 export const placeEvents = {
   'place-opened'(run: Run, e: { place: Place; tree: TreeId }): void {
@@ -85,7 +43,14 @@ export const placeEvents = {
   },
 
   'place-synced'(run: Run, e: { place: Place; tree: TreeId }): void {
-    Object.assign(placeOf(run, e.place), { tree: e.tree, wanted: null, stale: null, rewriters: [], installed: null });
+    Object.assign(placeOf(run, e.place), {
+      tree: e.tree,
+      wanted: null,
+      stale: null,
+      rewriters: [],
+      installed: null,
+      prepared: null,
+    });
   },
 
   'files-saved'(run: Run, e: { paths: string[] }): void {
@@ -93,23 +58,49 @@ export const placeEvents = {
     checkout.saved = [...new Set([...checkout.saved, ...e.paths])];
   },
 
-  'tree-observed'(run: Run, e: { place: Place; author: Author } & Sighting): void {
+  /** `edited` means that more than a tool has changed it since the last one. */
+  'snapshot-taken'(run: Run, e: { place: Place; tree: TreeId; branch: string | null; edited: boolean }): void {
+    const place = Object.assign(placeOf(run, e.place), { tree: e.tree, branch: e.branch, stale: null, saved: [] });
+    if (e.edited) place.rewriters = [];
+  },
+
+  'change-recorded'(run: Run, e: { from: TreeId; to: TreeId; paths: string[] }): void {
+    run.changes.push({ from: e.from, to: e.to, undo: false });
+    run.undoneTo = null;
+    run.changedPaths = union(run.changedPaths, e.paths);
+  },
+
+  /** With every reference that their edit has moved, by finding and by task. */
+  'person-edited'(
+    run: Run,
+    e: {
+      place: Place;
+      paths: string[];
+      overlaps: string[];
+      guarded: Originals;
+      restoring: Originals | null;
+      findings: { id: string; originals: Originals }[];
+      tasks: ({ id: string } & Pick<TaskState, 'touched' | 'contested'>)[];
+    },
+  ): void {
     const place = placeOf(run, e.place);
-    const before = e.personal ?? place.tree;
-    const saved = new Set(place.saved);
-    const isPersonal = (path: string): boolean => e.author.by === 'person' || saved.has(path);
-    const made = e.changed.filter((path) => !isPersonal(path));
-    adopt(run, e.place, e.changed.filter(isPersonal), e.rebased);
-    if (before && made.length > 0 && e.author.by !== 'person') {
-      if (e.author.task !== null) blame(taskOf(run, e.author.task), made, before, e.author.by === 'worker');
-      if (e.place === run.home) {
-        run.changes.push({ from: before, to: e.tree, undo: false });
-        run.undoneTo = null;
-        run.changedPaths = [...new Set([...run.changedPaths, ...made])];
-      }
+    Object.assign(place, { restoring: e.restoring, overlaps: union(place.overlaps, e.overlaps) });
+    run.guarded = e.guarded;
+    run.personalPaths = union(run.personalPaths, e.paths);
+    for (const { id, originals } of e.findings) {
+      const finding = findingOf(run, id);
+      finding.guard &&= { ...finding.guard, originals };
     }
-    if (e.changed.length > 0 && e.author.by !== 'tool') place.rewriters = [];
-    Object.assign(place, { tree: e.tree, branch: e.branch, stale: null, saved: [] });
+    for (const { id, ...moved } of e.tasks) Object.assign(taskOf(run, id), moved, { inspection: null });
+  },
+
+  'hidden-files-changed'(run: Run, e: { hidden: Run['hidden'] }): void {
+    run.hidden = e.hidden;
+  },
+
+  'removal-requested'(run: Run, e: { place: Place; paths: string[] }): void {
+    const place = placeOf(run, e.place);
+    place.removing = union(place.removing, e.paths);
   },
 
   'snapshot-distrusted'(run: Run, e: { place: Place }): void {
@@ -124,6 +115,7 @@ export const placeEvents = {
   'files-restored'(run: Run, e: { place: Place; paths: string[] }): void {
     const place = placeOf(run, e.place);
     place.restoring = unlessEmpty(without(place.restoring ?? {}, e.paths));
+    place.removing = place.removing.filter((path) => !e.paths.includes(path));
   },
 
   'content-accepted'(run: Run, e: { place: Place; paths: string[] }): void {
@@ -145,42 +137,21 @@ export const placeEvents = {
     run.permissions[e.allowed ? 'allowed' : 'refused'].push(...e.rules);
   },
 
-  'machine-probed'(run: Run, e: { probe: Results['probe'] }): void {
-    run.probe = e.probe;
-  },
-
-  /** `checks` are all those with this definition, which share one result. */
-  'check-finished'(run: Run, e: { checks: Check['id'][]; key: string; evidence: Evidence }): void {
-    run.evidence[e.key] = e.evidence;
-    for (const id of e.checks) run.latest[id] = e.evidence;
-  },
-
   'artifacts-found'(run: Run, e: { paths: string[] }): void {
-    run.artifacts = [...new Set([...run.artifacts, ...e.paths])];
+    run.artifacts = union(run.artifacts, e.paths);
+  },
+
+  /** A worker has made work of them. */
+  'artifacts-reclaimed'(run: Run, e: { paths: string[] }): void {
+    run.artifacts = run.artifacts.filter((path) => !e.paths.includes(path));
+  },
+
+  'place-prepared'(run: Run, e: { place: Place; tree: TreeId }): void {
+    placeOf(run, e.place).prepared = e.tree;
   },
 
   'source-rewritten'(run: Run, e: { place: Place; checks: string[] }): void {
     placeOf(run, e.place).rewriters.push(...e.checks);
-  },
-
-  /** Something outside the tree has changed, such as the installed dependencies. */
-  'evidence-expired'(run: Run): void {
-    run.evidence = {};
-  },
-
-  /** Evidence keys by check id: the results that a verdict rests on. `accepted` ones are what later work is held to. */
-  'evidence-cited'(run: Run, e: { keys: Record<string, string>; accepted: boolean }): void {
-    Object.assign(run.latest, cite(run, e.keys));
-    if (e.accepted) Object.assign(run.standing, cite(run, e.keys));
-  },
-
-  'baseline-taken'(run: Run): void {
-    run.baseline = { ...run.latest };
-    run.standing = { ...run.latest };
-  },
-
-  'baseline-settled'(run: Run, e: { tolerated: string[] }): void {
-    run.tolerated = e.tolerated;
   },
 
   'lanes-tried'(run: Run, e: { sound: boolean }): void {

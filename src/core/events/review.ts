@@ -2,6 +2,7 @@
 import { required } from '../base/errors';
 import type { Claim, Dispute, Disposition, Finding, Round, RoundResult } from '../model/finding';
 import { findingOf } from '../model/lookup';
+import type { Waiver } from '../model/readings';
 import type { Run } from '../model/run';
 import type { TreeId } from '../model/steps';
 
@@ -112,6 +113,15 @@ export const reviewEvents = {
     const ruling: Dispute['ruling'] = e.action === null ? 'uphold' : 'modify';
     required(finding.dispute, 'a dispute').ruling = ruling;
     Object.assign(finding, { state: 'open', answered: false, requiredAction: e.action ?? finding.requiredAction });
+  },
+
+  'violation-waived'(run: Run, e: { waiver: Waiver }): void {
+    run.waivers.push(e.waiver);
+  },
+
+  /** These files were accepted as in scope, and have been changed again. */
+  'scope-waivers-lapsed'(run: Run, e: { paths: string[] }): void {
+    run.waivers = run.waivers.filter(({ source, file }) => source !== 'scope' || !e.paths.includes(file ?? ''));
   },
 
   'review-due'(run: Run, e: { due: boolean }): void {

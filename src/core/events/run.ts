@@ -1,12 +1,14 @@
 // Events about the run as a whole.
 import { required } from '../base/errors';
 import type { Contract, LimitName, Limits, Task } from '../contract/contract';
-import type { Answer, Decision } from '../model/decisions';
+import type { Question, Answer } from '../model/decisions';
 import { contractOf, taskOf } from '../model/lookup';
+import type { Notice } from '../model/notices';
 import type { Profile } from '../model/plan';
 import type { Guidance, Outcome, Run } from '../model/run';
 import type { Policy, Role } from '../model/setup';
 import type { Place, TreeId } from '../model/steps';
+import { forgetPreparation } from './evidence';
 import { distrustSnapshots } from './place';
 import { pendingTask } from './task';
 
@@ -36,11 +38,12 @@ export const runEvents = {
       JSON.stringify(before.find((check) => check.id === id)) ===
       JSON.stringify(e.contract.checks.find((check) => check.id === id));
     run.tolerated &&= run.tolerated.filter(unchanged);
+    run.held = run.held.filter(unchanged);
     run.contract = e.contract;
     run.contractHash = e.hash;
     run.amendments += 1;
     run.probe = null;
-    run.closing.attested = run.closing.replayedOn = null;
+    run.closing.attested = run.closing.replayedOn = run.closing.contrast = run.closing.examined = null;
     for (const spec of e.tasks) Object.assign(taskOf(run, spec.id), { spec, inspection: null, replayedOn: null });
   },
 
@@ -59,7 +62,7 @@ export const runEvents = {
     run.roles = { ...run.roles, ...Object.fromEntries(e.roles.map((role) => [role, e.agent])) };
   },
 
-  'decision-asked'(run: Run, e: { decision: Omit<Decision, 'id'> & { id?: string } }): void {
+  'decision-asked'(run: Run, e: { decision: Question & { id?: string } }): void {
     run.decisions.push({ ...e.decision, id: e.decision.id ?? `D-${++run.decisionCount}` });
     if (run.integrating === e.decision.task) run.integrating = null;
   },
@@ -82,8 +85,8 @@ export const runEvents = {
     run.guidance.push({ at, kind: e.kind, text: e.text, rejects: e.rejects });
   },
 
-  'notice-given'(run: Run, e: { text: string }, at: number): void {
-    run.notices.push({ at, text: e.text });
+  'notice-given'(run: Run, e: Notice, at: number): void {
+    run.notices.push({ at, code: e.code, text: e.text });
   },
 
   'stop-requested'(run: Run, e: { how: 'pause' | 'cancel' }): void {
@@ -91,8 +94,8 @@ export const runEvents = {
     run.end = run.paused = null;
   },
 
-  'run-paused'(run: Run, e: { reason: string }): void {
-    run.paused = e.reason;
+  'run-paused'(run: Run, e: NonNullable<Run['paused']>): void {
+    run.paused = { by: e.by, reason: e.reason };
     run.stopping = null;
   },
 
@@ -104,7 +107,9 @@ export const runEvents = {
 
   /** The person may have mended what stood in the way, so everything that failed is tried afresh. */
   'run-reopened'(run: Run): void {
-    run.end = run.halted = run.limitReached = run.probe = null;
+    run.end = run.halted = run.limitReached = run.probe = run.survey = null;
+    run.closing.sentBack = [];
+    forgetPreparation(run);
     run.evidence = Object.fromEntries(Object.entries(run.evidence).filter(([, { result }]) => result === 'pass'));
     for (const place of Object.values(run.places)) if (place) place.rewriters = [];
     for (const task of run.tasks) {
@@ -121,8 +126,8 @@ export const runEvents = {
     run.halted = e.reason;
   },
 
-  'run-ended'(run: Run, e: { outcome: Outcome; reason: string }, at: number): void {
-    run.end = { outcome: e.outcome, reason: e.reason, at };
+  'run-ended'(run: Run, e: { outcome: Outcome; reason: string; limit?: LimitName }, at: number): void {
+    run.end = { outcome: e.outcome, reason: e.reason, limit: e.limit ?? null, at };
     run.stopping = run.paused = null;
   },
 

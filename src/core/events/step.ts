@@ -18,7 +18,7 @@ export const stepEvents = {
       const { call } = work;
       const spend = { activeMs: 0, tokens: null, costUsd: null };
       run.attempts.push({ stepId: id, call, startedAt: at, endedAt: null, spend, result: null });
-      if (call.task !== null) placeOf(run, call.place).stale = { task: call.task };
+      if (call.task !== null) Object.assign(placeOf(run, call.place), { stale: { task: call.task }, prepared: null });
       if (call.place === run.home && call.task !== null) run.activeTask = call.task;
     } else if (work.kind === 'apply' || work.kind === 'restore' || work.kind === 'install') {
       placeOf(run, work.place).stale = 'run';
@@ -37,6 +37,10 @@ export const stepEvents = {
     }
     run.steps = run.steps.filter(({ id }) => id !== e.stepId);
     distrustSnapshots(run);
+  },
+
+  'budget-shared'(run: Run, e: { steps: string[]; shareUsd: number }): void {
+    for (const id of e.steps) attemptOf(run, id).shareUsd = e.shareUsd;
   },
 
   'spend-metered'(run: Run, e: { stepId: string; spend: Spend }): void {

@@ -3,8 +3,9 @@ import { required } from '../base/errors';
 import type { Task } from '../contract/contract';
 import { placeOf, taskOf } from '../model/lookup';
 import type { Inspection } from '../model/readings';
-import type { Run, TaskState, Turn } from '../model/run';
+import type { Run } from '../model/run';
 import type { Originals, Place, TreeId } from '../model/steps';
+import type { TaskState, Turn } from '../model/work-state';
 import { newPlace, without } from './place';
 
 const RECENT_TURNS = 5;
@@ -22,6 +23,7 @@ export function pendingTask(spec: Task, place: Place, turns = 0): TaskState {
     turn: null,
     feedback: null,
     summary: null,
+    behaviour: null,
     blocked: null,
     stalls: 0,
     continues: 0,
@@ -91,11 +93,18 @@ export const taskEvents = {
     task.turn = { reply: e.reply, findings: e.findings, denials: e.denials, excused: false };
     task.turns += 1;
     task.continues = status === 'continue' ? task.continues + 1 : 0;
-    Object.assign(task, { summary, feedback: null, hypothesis: null });
+    Object.assign(task, { summary, behaviour: e.reply.behaviour ?? task.behaviour, feedback: null, hypothesis: null });
     run.iterations += 1;
     run.recentTurns = [...run.recentTurns, { task: e.task, status, summary }].slice(-RECENT_TURNS);
     const unheard = choices.filter(({ text }) => !run.choices.some((choice) => choice.text === text));
     run.choices.push(...unheard.map((choice) => ({ task: e.task, ...choice })));
+  },
+
+  /** `originals` are for the paths that it had not changed before. */
+  'task-touched'(run: Run, e: { task: string; originals: Originals; generated: string[]; byWorker: boolean }): void {
+    const task = taskOf(run, e.task);
+    Object.assign(task, { touched: { ...task.touched, ...e.originals }, generated: e.generated });
+    task.edited ||= e.byWorker;
   },
 
   'ignored-files-changed'(run: Run, e: { task: string }): void {
@@ -136,9 +145,9 @@ export const taskEvents = {
   },
 
   /** `whole` means that it covered every check and every guarded file, as the replay at the close does. */
-  'checks-replayed'(run: Run, e: { task: string | null; tree: TreeId; whole: boolean }): void {
+  'checks-replayed'(run: Run, e: { task: string | null; tree: TreeId; whole: boolean; unknown?: boolean }): void {
     if (e.task !== null) taskOf(run, e.task).replayedOn = e.tree;
-    if (e.whole) run.closing.replayedOn = e.tree;
+    if (e.whole) Object.assign(run.closing, { replayedOn: e.tree, replayUnknown: e.unknown ?? false });
   },
 
   'guarded-files-changed'(run: Run, e: { originals: Originals }): void {

@@ -7,33 +7,34 @@ import { optionsOf, type Decision, type DecisionKind, type OptionOf } from '../m
 import { isOpen, type Finding } from '../model/finding';
 import type { Input } from '../model/inputs';
 import { chooseLimits, limitsFor } from '../model/limits';
-import { findingOf, placeOfFinding, taskOf } from '../model/lookup';
+import { findingOf, taskOf } from '../model/lookup';
 import { policyFor } from '../model/policy';
-import type { Run, TaskState } from '../model/run';
+import type { Run } from '../model/run';
 import { ROLES, type Role } from '../model/setup';
+import type { TaskState } from '../model/work-state';
 import { adopt } from '../rules/common/adopt';
 import { lastCall } from '../rules/common/calls';
-import { halt, notice, ruling } from '../rules/common/moves';
+import { inform, halt, ruling } from '../rules/common/moves';
 import { alreadyFailing } from '../rules/execution/baseline';
-import { originalsOf } from '../rules/execution/guard';
 import { undecidedDenials } from '../rules/execution/judge';
 import { nextTurn } from '../rules/execution/progress';
 import { openFix } from '../rules/execution/schedule';
 import { approve, planAgain, revise } from '../rules/planning/approval';
 import { rejectFindings } from '../rules/review/ledger';
+import { acceptChanges, restoreChanges } from './guard-answers';
 
 type AnswerInput = Extract<Input, { type: 'answer' }>;
 
-interface Context {
+interface Context<K extends DecisionKind = DecisionKind> {
   run: Run;
-  decision: Decision;
+  decision: Decision<K>;
   input: AnswerInput;
   note: string;
   /** Those of the decision's findings that are still open. */
   findings: Finding[];
 }
 
-type Effect = (context: Context) => Event[];
+type Effect<K extends DecisionKind = DecisionKind> = (context: Context<K>) => Event[];
 
 export function answer(run: Run, input: AnswerInput): Event[] {
   const decision = run.decisions.find(({ id }) => id === input.decision);
@@ -52,12 +53,13 @@ export function answer(run: Run, input: AnswerInput): Event[] {
     );
   const note = input.note?.trim() ?? '';
   if (option.note && note === '') throw new UserError(`"${option.id}" needs a note. ${option.note}`, 'give-note');
-  if (input.planHash !== undefined && input.planHash !== decision.subject) {
+  if (input.planHash !== undefined && (decision.kind !== 'plan_approval' || input.planHash !== decision.subject.hash)) {
     throw new UserError('The plan has changed since it was shown. Read the new one, and then answer.');
   }
   if (option.id === 'later') return [];
 
-  const effects: Record<string, Effect> = ANSWERS[decision.kind];
+  // Each kind's effects are given only decisions of that kind.
+  const effects = ANSWERS[decision.kind] as Record<string, Effect>;
   const findings = decision.findings.map((id) => findingOf(run, id)).filter(isOpen);
   const aside: Event[] =
     note !== '' && !option.note && option.id !== 'attest' ? [{ type: 'guidance-given', kind: 'note', text: note }] : [];
@@ -93,32 +95,16 @@ function uphold(withAction: boolean): Effect {
     ]);
 }
 
-/** Rejecting a finding of the guard's is accepting the change, which becomes the reference. */
-export function acceptChanges(run: Run, findings: readonly Finding[]): Event[] {
-  return findings.flatMap((finding): Event[] =>
-    finding.guard
-      ? [{ type: 'content-accepted', place: placeOfFinding(run, finding), paths: Object.keys(finding.guard.originals) }]
-      : [],
-  );
-}
-
 const GUARD_ANSWERS: Record<OptionOf<'guard'>, Effect> = {
   accept: (context) => [...reject(context), ...acceptChanges(context.run, context.findings)],
-  restore: ({ run, findings }) => [
-    ...findings.map((finding): Event => ({
-      type: 'restore-requested',
-      place: placeOfFinding(run, finding),
-      originals: originalsOf([finding]),
-    })),
-    ruling(`The changes to ${listOf(Object.keys(originalsOf(findings)))} were put back, and are not to be made again.`),
-  ],
+  restore: ({ run, findings }) => restoreChanges(run, findings),
 };
 
-function permit(allowed: boolean): Effect {
+function permit(allowed: boolean): Effect<'permission'> {
   return (context) => {
     const { run, decision } = context;
     const task = taskFor(context);
-    if (decision.subject === 'install')
+    if (decision.subject.about === 'install')
       return [{ type: 'install-settled', install: (allowed && task.inspection?.install) || false }];
     const rules = task.turn ? undecidedDenials(run, task.turn) : [];
     const settled: Event = { type: 'permissions-settled', rules, allowed };
@@ -131,41 +117,39 @@ function permit(allowed: boolean): Effect {
 const CRITICS: Role[] = ['reviewer', 'plan_reviewer', 'ideator'];
 
 /** One answer serves every call that is waiting for the same agent. */
-function callAgain({ run, decision }: Context, agent: string | null): Event[] {
-  const failed = lastCall(run, decision.subject);
-  const alike = run.decisions.filter(
-    ({ id, kind, subject }) =>
-      kind === 'agent_unavailable' && id !== decision.id && failed && lastCall(run, subject)?.agent === failed.agent,
-  );
+function callAgain({ run, decision }: Context<'agent_unavailable'>, agent: string | null): Event[] {
+  const failed = lastCall(run, decision.subject.call);
+  const alike = run.decisions
+    .filter((other) => other.kind === 'agent_unavailable')
+    .filter(({ id, subject }) => id !== decision.id && failed && lastCall(run, subject.call)?.agent === failed.agent);
   return [
     ...alike.map(({ id }): Event => ({ type: 'decision-withdrawn', decision: id })),
-    ...[decision, ...alike].map(({ subject }): Event => ({
-      type: 'call-reset',
-      key: required(subject, 'a call'),
-      agent,
-    })),
+    ...[decision, ...alike].map(({ subject }): Event => ({ type: 'call-reset', key: subject.call, agent })),
   ];
 }
 
-const switchAgent: Effect = (context) => {
+const switchAgent: Effect<'agent_unavailable'> = (context) => {
   const { run, decision, note: agent } = context;
   const known = Object.keys(run.setup.settings.agents);
   if (!known.includes(agent))
     throw new UserError(`This run has no agent named "${agent}". Give one of these as the note: ${known.join(', ')}.`);
   // A reviewer that is refused for its vendor has made no call yet.
-  const { role, agent: failed } = lastCall(run, decision.subject) ?? { role: 'reviewer', agent: run.roles.reviewer };
+  const { role, agent: failed } = lastCall(run, decision.subject.call) ?? {
+    role: 'reviewer',
+    agent: run.roles.reviewer,
+  };
   const sameSide = ROLES.filter((each) => CRITICS.includes(each) === CRITICS.includes(role));
   const tasks =
     role === 'worker' ? run.tasks.filter(({ spec }) => spec.agent === failed).map(({ spec }) => spec.id) : [];
   const roles = sameSide.filter((each) => run.roles[each] === failed || (each === role && role === 'reviewer'));
   return [
     { type: 'roles-switched', roles, tasks, agent },
-    notice(`${agent} took over from ${failed}, at the person's word.`),
+    inform('agent-switched', `${agent} took over from ${failed}, at the person's word.`),
     ...callAgain(context, agent),
   ];
 };
 
-const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect> } = {
+const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect<K>> } = {
   plan_approval: {
     approve: approval(false),
     autopilot: approval(true),
@@ -211,9 +195,7 @@ const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect> } = {
   },
   permission: { approve: permit(true), deny: permit(false) },
   attestation: {
-    attest: ({ decision, input }) => [
-      { type: 'result-attested', subject: required(decision.subject, 'a subject'), by: input.by },
-    ],
+    attest: ({ decision, input }) => [{ type: 'result-attested', subject: decision.subject.signed, by: input.by }],
     reopen: ({ run, note }) => [
       ruling(`Reopened at attestation: ${note}`),
       run.contract
@@ -224,12 +206,13 @@ const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect> } = {
   baseline: {
     fix: () => [{ type: 'baseline-settled', tolerated: [] }],
     tolerate: ({ run }) => [{ type: 'baseline-settled', tolerated: alreadyFailing(run).map(({ check }) => check.id) }],
+    recheck: () => [{ type: 'evidence-expired' }, { type: 'baseline-dropped' }],
   },
   dispute: { uphold: uphold(false), reject, modify: uphold(true) },
   finding: { fix: nothing, reject },
   design_choice: {
     accept: ({ decision }) => [
-      ruling(`Accepted: ${decision.subject === 'size' ? decision.question : decision.detail}`),
+      ruling(`Accepted: ${decision.subject.about === 'size' ? decision.question : decision.detail}`),
     ],
     redirect: (context) => {
       const text = `Not accepted: ${context.decision.detail}\nInstead: ${context.note}`;

@@ -8,7 +8,7 @@ import type { Setup } from '../model/setup';
 import type { Spend, Step } from '../model/steps';
 import { advance } from '../rules/advance';
 import { adopt } from '../rules/common/adopt';
-import { abandon, notice } from '../rules/common/moves';
+import { inform, abandon } from '../rules/common/moves';
 import { answer } from './answers';
 import {
   amend,
@@ -38,7 +38,8 @@ export function begin(setup: Setup, at: number): { started: RunStarted; events: 
     profile: profileFor(setup.settings, setup.profile),
   };
   const run = rebuild(started, []);
-  return { started, events: settle(run, setup.contract ? [adopt(run, setup.contract)] : [], at) };
+  const leftOut = setup.toolchain.leftOut.map((text) => inform('check-left-out', text));
+  return { started, events: settle(run, [...(setup.contract ? [adopt(run, setup.contract)] : []), ...leftOut], at) };
 }
 
 /** Everything that follows from an input, up to the point where the run has to wait. Throws UserError on a refusal. */
@@ -95,7 +96,7 @@ function react(run: Run, input: Input): Event[] {
     case 'obstructed':
       return obstructed(run, input.reason);
     case 'noticed':
-      return [notice(input.text)];
+      return [inform(input.notice.code, input.notice.text)];
     case 'tick':
       return meter(run, input.spends);
     case 'answer':

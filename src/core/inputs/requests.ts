@@ -1,16 +1,17 @@
 // What the person can do to a run besides answering it.
 import { UserError } from '../base/errors';
 import { hashOf } from '../base/hash';
-import { CLEANUP, FIX, LIMIT_NAMES, type Limits, type Task } from '../contract/contract';
+import { listOf } from '../base/text';
+import { type Contract, CLEANUP, FIX, LIMIT_NAMES, type Limits, type Task } from '../contract/contract';
 import type { Event } from '../events/evolve';
 import { isOpen } from '../model/finding';
 import type { Input } from '../model/inputs';
-import { chooseLimits, flagOf, limitsFor } from '../model/limits';
+import { chooseLimits, limitsFor } from '../model/limits';
 import { findingOf, isFinal } from '../model/lookup';
 import type { Run } from '../model/run';
-import { abandon, notice } from '../rules/common/moves';
+import { inform, abandon } from '../rules/common/moves';
 import { rejectFindings } from '../rules/review/ledger';
-import { acceptChanges } from './answers';
+import { acceptChanges } from './guard-answers';
 
 import { oneLine } from '../base/text';
 
@@ -56,10 +57,14 @@ export function setLimits(run: Run, changes: Partial<Limits>, contract = run.con
   const limits = limitsFor(run.setup, run.policy, contract, chosen);
   if (limits.max_iterations < run.iterations) {
     throw new UserError(
-      `The run has used ${run.iterations} iterations already. ${flagOf('max_iterations')} is a new total, so give at least that.`,
+      `The run has used ${run.iterations} iterations already. The limit is a new total, so give at least that.`,
     );
   }
-  return LIMIT_NAMES.every((name) => limits[name] === run.limits[name]) ? [] : [{ type: 'limits-set', chosen, limits }];
+  // One that equals today's default is kept too, since the default grows with the plan.
+  const isSame = LIMIT_NAMES.every(
+    (name) => limits[name] === run.limits[name] && chosen[name] === run.chosenLimits[name],
+  );
+  return isSame ? [] : [{ type: 'limits-set', chosen, limits }];
 }
 
 export function steer(run: Run, { text, finding }: { text: string; finding?: string }): Event[] {
@@ -111,7 +116,8 @@ export function amend(run: Run, { checks, scope, limits, tasks: changes }: Input
   const amended = (task: Task): Task => {
     const { check_ids: listed, scope } = changes.find(({ id }) => id === task.id) ?? task;
     const kept = listed.filter((id) => ids.includes(id));
-    const takesAll = !task.investigate && (kept.length === 0 || task.id === FIX || task.id === CLEANUP);
+    const hasLostAll = kept.length === 0 && (listed.length > 0 || run.contract?.checks.length === 0);
+    const takesAll = !task.investigate && (hasLostAll || task.id === FIX || task.id === CLEANUP);
     return { ...task, scope, check_ids: takesAll ? ids : kept };
   };
   const contract = {
@@ -126,7 +132,9 @@ export function amend(run: Run, { checks, scope, limits, tasks: changes }: Input
     tasks: run.contract.tasks.map(amended),
   };
   const judging = run.steps.filter(({ work }) =>
-    ['check', 'inspect', 'replay', 'checkpoint', 'probe', 'audit'].includes(work.kind),
+    ['prepare', 'check', 'inspect', 'replay', 'examine', 'contrast', 'checkpoint', 'probe', 'audit'].includes(
+      work.kind,
+    ),
   );
   const outdated = run.decisions.filter(
     ({ kind }) => kind === 'attestation' || kind === 'baseline' || kind === 'no_change',
@@ -136,9 +144,21 @@ export function amend(run: Run, { checks, scope, limits, tasks: changes }: Input
     ...outdated.map(({ id }): Event => ({ type: 'decision-withdrawn', decision: id })),
     { type: 'contract-amended', contract, hash: hashOf(contract), tasks: run.tasks.map(({ spec }) => amended(spec)) },
     ...setLimits(run, limits, contract),
-    notice('The person amended the contract, so earlier results no longer count.'),
+    inform('amended', 'The person amended the contract, so earlier results no longer count.'),
+    ...unproved(run.contract, ids),
     { type: 'run-reopened' },
   ];
+}
+
+function unproved({ criteria }: Contract, kept: readonly string[]): Event[] {
+  return criteria
+    .filter(
+      ({ check_ids, human, review }) =>
+        !human && !review && check_ids.length > 0 && !check_ids.some((id) => kept.includes(id)),
+    )
+    .map(({ id, text, check_ids }) =>
+      inform('proof-removed', `The amendment removed ${listOf(check_ids)}, the only proof of ${id}: ${oneLine(text)}`),
+    );
 }
 
 export function retryNow(run: Run): Event[] {

@@ -5,18 +5,23 @@ import type { Run } from '../model/run';
 import type { Finished, Place } from '../model/steps';
 import { stop } from '../rules/advance';
 import { agentFinished } from '../rules/common/calls';
-import { abandon, halt, notice } from '../rules/common/moves';
-import { artifactsFound, checkFinished } from '../rules/execution/checks';
+import { inform, abandon, halt } from '../rules/common/moves';
+import { prepareFinished, artifactsFound, checkFinished } from '../rules/execution/checks';
 import { deliveryApplied } from '../rules/execution/delivery';
-import { replayFinished } from '../rules/execution/guard';
+import { examined } from '../rules/execution/existing-change';
 import { taskAccepted } from '../rules/execution/judge';
 import { goSerial, laneApplied, mergeFinished } from '../rules/execution/lanes';
 import { branchSwitch, observed } from '../rules/execution/places';
+import { replayFinished } from '../rules/execution/replay';
 import { turnTaken } from '../rules/execution/turn';
 
 export function stepFinished(run: Run, stepId: string, finished: Finished, at: number): Event[] {
   const sighting =
-    finished.kind === 'observe' ? finished.result : finished.kind === 'check' ? finished.result.after : undefined;
+    finished.kind === 'observe'
+      ? finished.result
+      : finished.kind === 'check' || finished.kind === 'prepare'
+        ? finished.result.after
+        : undefined;
   const switched = sighting && 'place' in finished ? branchSwitch(run, finished.place, sighting) : undefined;
   if (switched) return obstructed(run, switched);
   return [{ type: 'step-finished', stepId }, ...consequences(run, stepId, finished, at)];
@@ -25,7 +30,10 @@ export function stepFinished(run: Run, stepId: string, finished: Finished, at: n
 /** Something outside the run is in its way, so it pauses until the person has seen to that. */
 export function obstructed(run: Run, reason: string): Event[] {
   if (run.end) return [];
-  return [...abandon(run, run.steps), run.stopping === 'cancel' ? stop('cancel') : { type: 'run-paused', reason }];
+  return [
+    ...abandon(run, run.steps),
+    run.stopping === 'cancel' ? stop('cancel') : { type: 'run-paused', by: 'obstacle', reason },
+  ];
 }
 
 function consequences(run: Run, stepId: string, step: Finished, at: number): Event[] {
@@ -40,6 +48,14 @@ function consequences(run: Run, stepId: string, step: Finished, at: number): Eve
       return observed(run, step.place, step.result);
     case 'check':
       return checkFinished(run, stepId, step);
+    case 'prepare':
+      return prepareFinished(run, stepId, step);
+    case 'survey':
+      return [{ type: 'checks-surveyed', survey: { ...step.result, stepId } }];
+    case 'examine':
+      return examined(run, step);
+    case 'contrast':
+      return [{ type: 'old-source-tried', tree: step.tree, claimed: step.claimed, contrast: step.result }];
     case 'probe':
       return [{ type: 'machine-probed', probe: step.result }];
     case 'inspect':
@@ -51,7 +67,12 @@ function consequences(run: Run, stepId: string, step: Finished, at: number): Eve
       const failed =
         result.failure === null
           ? []
-          : [notice(`${commandLine(install.command)} failed, and the checks ran without it: ${result.failure}`)];
+          : [
+              inform(
+                'install-failed',
+                `${commandLine(install.command)} failed, and the checks ran without it: ${result.failure}`,
+              ),
+            ];
       return [
         { type: 'dependencies-installed', place, fingerprint: install.fingerprint },
         { type: 'evidence-expired' },
@@ -59,7 +80,9 @@ function consequences(run: Run, stepId: string, step: Finished, at: number): Eve
       ];
     }
     case 'restore':
-      return [{ type: 'files-restored', place: step.place, paths: Object.keys(step.originals) }];
+      return [
+        { type: 'files-restored', place: step.place, paths: [...Object.keys(step.originals), ...(step.hidden ?? [])] },
+      ];
     case 'sync': {
       const { place, tree, result } = step;
       if (result.failure !== null) return setupFailed(run, place, result.failure);

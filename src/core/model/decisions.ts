@@ -57,6 +57,7 @@ export const DECISION_OPTIONS = {
   baseline: {
     fix: { label: 'Fix them', consequence: 'These checks have to pass in the end.' },
     tolerate: { label: 'Tolerate them', consequence: 'Exactly these failures may remain, and the result says so.' },
+    recheck: { label: 'Check again', consequence: 'You have mended the cause, and the checks run once more.' },
   },
   dispute: {
     uphold: { label: 'Uphold', consequence: 'The finding stands and has to be fixed.' },
@@ -98,9 +99,25 @@ export const DECISION_OPTIONS = {
 export type DecisionKind = keyof typeof DECISION_OPTIONS;
 export type OptionOf<K extends DecisionKind> = keyof (typeof DECISION_OPTIONS)[K];
 
-export interface Decision {
-  id: string;
-  kind: DecisionKind;
+/** What an answer is bound to, for the kinds that have such a thing. */
+interface Subjects {
+  plan_approval: { hash: string };
+  /** A tree, or a draft's hash. */
+  attestation: { signed: string };
+  agent_unavailable: { call: string };
+  permission: { about: 'install' | 'denials' };
+  design_choice: { about: 'choice' | 'risk' | 'size' };
+  /** The round that would read an earlier tree again. */
+  stall: { round: number } | null;
+}
+
+export type SubjectOf<K extends DecisionKind> = K extends keyof Subjects ? Subjects[K] : null;
+export type Question<K extends DecisionKind = DecisionKind> = {
+  [Kind in K]: Wording & { kind: Kind; subject: SubjectOf<Kind> };
+}[K];
+export type Decision<K extends DecisionKind = DecisionKind> = Question<K> & { id: string };
+
+export interface Wording {
   /** One sentence, for a notification. */
   question: string;
   /** Plain text that the person needs in order to choose. */
@@ -109,8 +126,6 @@ export interface Decision {
   /** The task that waits for the answer. Null holds the phase that asked. */
   task: string | null;
   findings: string[];
-  /** What the answer is bound to: a plan's hash, a tree, a call's key. */
-  subject: string | null;
 }
 
 export interface Answer {

@@ -1,3 +1,4 @@
+import type { Violation } from './readings';
 import type { Role } from './setup';
 import type { Originals, TreeId } from './steps';
 
@@ -24,7 +25,11 @@ export interface Claim {
   /** For `plan` findings: the requirement that fails, where in the draft, and the harm. */
   plan: { basis: string; row: string; consequence: string; waivable: boolean } | null;
   /** For `guard` and `scope` findings. Those from a replay are decided together, at the close. */
-  guard: { task: string; rule: string; replayed: boolean; originals: Originals } | null;
+  guard:
+    | (Pick<Violation, 'rule' | 'items' | 'forReviewer'> & { task: string; replayed: boolean; originals: Originals })
+    | null;
+  /** The criterion that a reviewer ruled not to be met. */
+  criterion?: string;
 }
 
 export interface Dispute {
@@ -73,6 +78,8 @@ export interface RoundResult {
   raised: string[];
   resolved: string[];
   stillOpen: string[];
+  /** The rulings on criteria that are the reviewer's to judge. */
+  criteria?: { id: string; met: boolean; quote: string }[];
 }
 
 export interface Round {

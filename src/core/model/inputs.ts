@@ -1,4 +1,5 @@
 import type { Check, Limits, Scope, Task } from '../contract/contract';
+import type { Notice } from './notices';
 import type { Profile } from './plan';
 import type { Finished, Spend, TreeId } from './steps';
 
@@ -39,7 +40,7 @@ export type Report =
   | { type: 'step-failed'; stepId: string; message: string }
   | { type: 'tick'; spends: Record<string, Spend> }
   | { type: 'obstructed'; reason: string }
-  | { type: 'noticed'; text: string }
+  | { type: 'noticed'; notice: Notice }
   | { type: 'undone'; checkpoint: string; from: TreeId; to: TreeId }
   | { type: 'shipped'; how: 'apply' | 'commit' | 'branch' | 'pr'; where: string };
 

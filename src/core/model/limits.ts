@@ -1,5 +1,6 @@
 import { UserError } from '../base/errors';
 import { LIMIT_NAMES, type Contract, type LimitName, type Limits } from '../contract/contract';
+import { attemptOf } from './lookup';
 import type { Run } from './run';
 import type { Policy, Setup } from './setup';
 import { usageOf } from './usage';
@@ -62,4 +63,9 @@ export function spentBudget(run: Run): LimitName | undefined {
 
 export function flagOf(limit: LimitName): string {
   return `--${limit.replaceAll('_', '-')}`;
+}
+
+/** The dollars that a call under way may spend. */
+export function budgetOf(run: Run, stepId: string): number {
+  return attemptOf(run, stepId).shareUsd ?? run.limits.max_cost - (usageOf(run).costUsd ?? 0);
 }

@@ -1,11 +1,12 @@
 // Parts of a run by id. Each is expected to exist: ids reach the core only through its own events.
 import { isDraft, original } from 'immer';
 import { required } from '../base/errors';
-import { isRunnable, type RunnableCheck, type Contract } from '../contract/contract';
+import { type Check, isAmong, isRunnable, type RunnableCheck, type Contract } from '../contract/contract';
 import type { Finding } from './finding';
 import type { Planning } from './plan';
-import type { Attempt, PlaceState, Run, TaskState } from './run';
+import type { Attempt, Run } from './run';
 import type { Step, Work, Place, TreeId } from './steps';
+import type { PlaceState, TaskState } from './work-state';
 
 /** Searches a draft's plain original, since visiting a draft's items makes a proxy of each. */
 function find<T>(items: T[], matches: (item: T) => boolean, what: string): T {
@@ -61,4 +62,20 @@ export function placeOfWork(work: Work): Place | undefined {
 
 export function stepsIn(run: Run, place: Place): Step[] {
   return run.steps.filter(({ work }) => placeOfWork(work) === place);
+}
+
+/** Whether the rules that came after the first edition hold for this run. */
+export function hasFullProof({ setup }: Run): boolean {
+  return setup.edition > 1;
+}
+
+/** For a review or a verification, the tree from before the change that the guard examines as a whole. */
+export function examinedBase(run: Run): TreeId | null {
+  return hasFullProof(run) ? run.setup.site.reviewBase : null;
+}
+
+/** One of the project's type checks, linters and format checks, which the person did not ask for. */
+export function isExtra({ setup }: Run, check: Check): boolean {
+  const extras = setup.projectChecks.filter(({ id }) => setup.toolchain.extras.includes(id));
+  return isRunnable(check) && isAmong(check, extras) && !isAmong(check, setup.givenChecks);
 }

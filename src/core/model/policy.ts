@@ -23,6 +23,7 @@ const PRESETS: Record<Preset, Policy> = {
   },
   contract: STANDARD,
   review: { ...STANDARD, offerFix: true },
+  verify: { ...STANDARD, review: 'never', offerFix: true, verdictOnly: true },
 };
 
 export function policyFor(preset: Preset, { noReview = false, perTask = false } = {}): Policy {

@@ -1,25 +1,27 @@
 // The state of a run: what replaying its journal gives.
-import type { Contract, LimitName, Limits, Task } from '../contract/contract';
+import type { Contract, LimitName, Limits } from '../contract/contract';
 import type { Answer, Decision } from './decisions';
+import type { Evidence } from './evidence';
 import type { Finding, Round } from './finding';
+import type { Notice } from './notices';
 import type { Planning, Profile } from './plan';
-import type { CheckOutcome, Inspection, Install } from './readings';
+import type { Contrast, HiddenFile, Waiver, Inspection, Install } from './readings';
 import type { Reply } from './replies';
 import type { Policy, Role, Setup } from './setup';
 import type { AgentAnswer, AgentFault, Call, Originals, Place, Results, Spend, Step, Thread, TreeId } from './steps';
+import type { PlaceState, TaskState } from './work-state';
+
+export type { Evidence, TaskState };
 
 export type Outcome = 'succeeded' | 'planned' | 'blocked' | 'exhausted' | 'cancelled';
-
-/** The reason for a pause that the person asked for. Any other means that something is in the way. */
-export const PAUSED_BY_PERSON = 'Paused. Edits so far are kept.';
 
 export interface Run {
   setup: Setup;
   startedAt: number;
   updatedAt: number;
-  end: { outcome: Outcome; reason: string; at: number } | null;
-  /** Why it is paused. */
-  paused: string | null;
+  /** An exhausted run names its `limit`, and `reason` is then whatever else stood in its way. */
+  end: { outcome: Outcome; reason: string; limit: LimitName | null; at: number } | null;
+  paused: { by: 'person' | 'obstacle'; reason: string } | null;
   /** What the person asked for, while the agents' last edits are being recorded. */
   stopping: 'pause' | 'cancel' | null;
   /** The limit that a needed step ran into. */
@@ -57,9 +59,10 @@ export interface Run {
   /** What the person has said: answers, rulings and notes. They bind every later prompt. */
   guidance: (Guidance & { at: number })[];
   /** What the engine wants the person to know, such as a fallback or an unknown replay. */
-  notices: { at: number; text: string }[];
+  notices: (Notice & { at: number })[];
 
   findings: Finding[];
+  waivers: Waiver[];
   rounds: Round[];
   /** Work has been judged that the policy wants reviewed before more is done. */
   reviewDue: boolean;
@@ -74,11 +77,17 @@ export interface Run {
   recentTurns: { task: string; status: string; summary: string }[];
   choices: { task: string; text: string; salience: number }[];
 
+  /** The tests that workers have named as the proof of a criterion, by their latest word on each. */
+  proves: Reply<'worker'>['proves'];
+
   /** Where the run's result is made. */
   home: Place;
   places: Partial<Record<Place, PlaceState>>;
   artifacts: string[];
-  /** Results by check and tree. */
+  hidden: (HiddenFile & { task: string })[];
+  /** The results that were gathered in a scratch copy, ahead of the baseline. */
+  survey: (Results['survey'] & { stepId: string }) | null;
+  /** Results by `evidenceKey`. */
   evidence: Record<string, Evidence>;
   /** By check id: its result at the start, at the last checkpoint that ran it, and most recently. */
   baseline: Record<string, Evidence> | null;
@@ -86,6 +95,10 @@ export interface Run {
   latest: Record<string, Evidence>;
   /** Checks whose failures at the start may remain. Null until that is settled. */
   tolerated: string[] | null;
+  /** Checks that were failing at the start, and are held to no new failure without anyone being asked. */
+  held: string[];
+  /** Checks that failed and then passed on one tree, with the tests that did. */
+  flakes: { check: string; tests: string[] }[];
   probe: Results['probe'] | null;
   lanes: 'untried' | 'sound' | 'unsound';
   /** The task whose result is being merged. */
@@ -99,6 +112,8 @@ export interface Run {
   changes: Change[];
   /** The paths of those changes. */
   changedPaths: string[];
+  /** The paths that the person has changed while it ran. */
+  personalPaths: string[];
   checkpoints: Checkpoint[];
   /** After an undo, how many of those changes the files hold. */
   undoneTo: number | null;
@@ -131,87 +146,10 @@ export interface Attempt {
   startedAt: number;
   endedAt: number | null;
   spend: Spend;
+  /** Its share of the budget, where calls run side by side. */
+  shareUsd?: number;
   /** Null while it runs. */
   result: 'replied' | 'interrupted' | AgentFault['kind'] | null;
-}
-
-export interface Evidence extends CheckOutcome {
-  tree: TreeId;
-  /** Names its log. */
-  stepId: string;
-  /** How many results in a row were unknown. */
-  unknowns: number;
-}
-
-export interface PlaceState {
-  tree: TreeId | null;
-  branch: string | null;
-  /** The tree that it is to be set to. */
-  wanted: TreeId | null;
-  /** Who may have changed it since that snapshot. Null means that the snapshot is current. */
-  stale: 'person' | 'run' | { task: string } | null;
-  /** Paths that the person saved from the editor since that snapshot. */
-  saved: string[];
-  /** Paths in which the person edited the very lines that a worker had changed. */
-  overlaps: string[];
-  /** A check's id for each time that it rewrote source since anyone else changed it. */
-  rewriters: string[];
-  /** The fingerprint of the dependencies that were last installed here. */
-  installed: string | null;
-  /** Files that the person wants put back. */
-  restoring: Originals | null;
-}
-
-export interface Turn {
-  reply: Reply<'worker'>;
-  /** The findings that it was given. */
-  findings: string[];
-  denials: string[];
-  /** The person has accepted that it changed nothing. */
-  excused: boolean;
-}
-
-export interface TaskState {
-  spec: Task;
-  status: 'pending' | 'running' | 'done' | 'blocked' | 'skipped';
-  place: Place;
-  /** The tree that its work is based on. */
-  base: TreeId | null;
-  startedAt: number | null;
-  endedAt: number | null;
-  turns: number;
-  /** The reply that is being judged. */
-  turn: Turn | null;
-  /** What the engine has to tell the next turn. */
-  feedback: string | null;
-  /** The worker's last summary, which for an investigation is its answer. */
-  summary: string | null;
-  blocked: { reason: string; stalled: boolean } | null;
-  stalls: number;
-  continues: number;
-  seenTrees: TreeId[];
-  /** Its worker has changed something. */
-  edited: boolean;
-  failingAtStart: string[];
-  /** By check id, the best result that it has reached. */
-  best: Record<string, Evidence>;
-  /** How often each failure has been seen. */
-  signatures: Record<string, number>;
-  recoveryDue: boolean;
-  hypothesis: string | null;
-  gateOpen: boolean;
-  /** The paths that it changed, each with the tree from before it first did. */
-  touched: Originals;
-  /** Those of them that only a check or an install changed. */
-  generated: string[];
-  /** Paths that the person changed while it worked in a lane. */
-  contested: string[];
-  inspection: (Inspection & { tree: TreeId }) | null;
-  replayedOn: TreeId | null;
-  /** Checks of tasks that were merged into its lane. */
-  mergedChecks: string[];
-  /** The work in its lane has reached the run's home. */
-  landed: boolean;
 }
 
 export interface Change {
@@ -238,6 +176,14 @@ export interface Closing {
   fixWanted: boolean;
   /** The tree on which the old checks were last replayed. */
   replayedOn: TreeId | null;
+  /** That replay could not tell. */
+  replayUnknown: boolean;
+  /** For a change that was there before the run: what the guard read in it. */
+  examined: (Inspection & { tree: TreeId }) | null;
+  /** `claimed` are the names that it was asked to look for. */
+  contrast: (Contrast & { tree: TreeId; claimed: string[] }) | null;
+  /** What the worker has been sent back for, which happens once for each. */
+  sentBack: ('no-failing-test' | 'wrong-claim')[];
   attested: { subject: string; by: string } | null;
   /** The number of rounds at the last audit that passed. Null when one is due. */
   auditedRounds: number | null;

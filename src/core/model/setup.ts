@@ -18,7 +18,7 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
-export type Preset = 'plan' | 'quick' | 'converge' | 'contract' | 'review';
+export type Preset = 'plan' | 'quick' | 'converge' | 'contract' | 'review' | 'verify';
 export type Isolation = 'in-place' | 'worktree';
 /** The configuration's layers, merged. */
 export interface Settings {
@@ -47,6 +47,8 @@ export interface Policy {
   selfReview: boolean;
   /** Review what is there first, and work only if the person asks for it. */
   offerFix: boolean;
+  /** End with the proof as it stands, and neither ask nor call anyone. */
+  verdictOnly?: true;
   attest: boolean;
   defaultLimits: 'standard' | 'quick' | 'converge';
 }
@@ -100,4 +102,6 @@ export interface Site {
   ignored: string[];
   /** For a review of existing changes, the tree that they are compared with. */
   reviewBase: string | null;
+  /** The messages of the commits since then, oldest first. */
+  commitMessages?: string[];
 }

@@ -1,6 +1,6 @@
 // The effects that the engine asks for, and what comes back from each.
 import type { RunnableCheck } from '../contract/contract';
-import type { CheckOutcome, Inspection, Install, Replay } from './readings';
+import type { Contrast, HiddenFile, CheckOutcome, Inspection, Install, Replay } from './readings';
 import type { Reply } from './replies';
 import type { Role } from './setup';
 
@@ -35,13 +35,20 @@ export type Work =
   | { kind: 'agent'; call: Call }
   | { kind: 'wait'; key: string; until: number }
   | { kind: 'observe'; place: Place }
-  | { kind: 'check'; place: Place; check: string; tree: TreeId; key: string }
+  /** Should it fail, that is the result of `checks`. */
+  | { kind: 'prepare'; place: Place; tree: TreeId; checks: string[]; apart: boolean }
+  | { kind: 'check'; place: Place; check: string; tree: TreeId; basis: string }
+  /** Runs checks in a scratch copy of `tree`, or else of the checkout as it is. */
+  | { kind: 'survey'; tree: TreeId | null; checks: RunnableCheck[] }
   /** `checks` are a draft's. Null means the contract's. */
   | { kind: 'probe'; checks: RunnableCheck[] | null }
   | { kind: 'inspect'; place: Place; task: string; tree: TreeId }
   | { kind: 'replay'; place: Place; task: string | null; tree: TreeId; originals: Originals; checks: string[] }
+  /** The guard, for a change that was there before the run. */
+  | { kind: 'examine'; place: Place; tree: TreeId; base: TreeId }
+  | { kind: 'contrast'; place: Place; tree: TreeId; checks: string[]; claimed: string[] }
   | { kind: 'install'; place: Place; install: Install }
-  | { kind: 'restore'; place: Place; originals: Originals }
+  | { kind: 'restore'; place: Place; originals: Originals; hidden?: string[] }
   | { kind: 'sync'; place: Place; tree: TreeId }
   | { kind: 'merge'; place: Place; task: string; base: TreeId; onto: TreeId; tree: TreeId }
   | { kind: 'apply'; place: Place; task: string | null; from: TreeId; to: TreeId }
@@ -61,11 +68,15 @@ export interface Results {
   agent: AgentResult;
   wait: null;
   /** `ignoredChanged` is looked for only after a turn that left the tree as it was. */
-  observe: Sighting & { ignoredChanged?: boolean };
+  observe: Sighting & { ignoredChanged?: boolean; hidden?: HiddenFile[]; reclaimed?: string[] };
+  prepare: { failure: CheckOutcome | null; after: Sighting; artifacts: string[] };
+  survey: { tree: TreeId; outcomes: { check: RunnableCheck; outcome: CheckOutcome }[] };
   check: { outcome: CheckOutcome; after: Sighting; artifacts: string[] };
   probe: { cannotStart: { check: string; why: string }[]; usedKeys: Record<string, string> };
   inspect: Inspection;
   replay: Replay;
+  examine: { inspection: Inspection; replay: Replay; originals: Originals };
+  contrast: Contrast;
   install: { failure: string | null };
   restore: null;
   sync: { failure: string | null; artifacts: string[] };

@@ -1,5 +1,6 @@
 import type { Criterion } from '../contract/contract';
 import type { Run } from '../model/run';
+import { met, none, type RowRule, unmet } from './row';
 
 const MOST_EXEMPT_ROUNDS = 5;
 
@@ -14,3 +15,13 @@ export function needsAttestation(run: Run): boolean {
     run.findings.every(({ dispute, wasRejected }) => !dispute && !wasRejected);
   return run.policy.attest && !(run.rope === 5 && wasSmooth);
 }
+
+export function isAttested(run: Run): boolean {
+  const { attested } = run.closing;
+  return attested !== null && attested.subject === run.places[run.home]?.tree;
+}
+
+export const attestationRow: RowRule = (run) => {
+  if (isAttested(run)) return met(`${run.closing.attested?.by ?? ''} signed for the final code.`);
+  return needsAttestation(run) ? unmet('The final code has not been signed for.') : none('No signature is needed.');
+};

@@ -1,10 +1,12 @@
 // What is known about the checks on a tree, and whether it is good enough.
 import { plural } from '../base/text';
-import { isRunnable, type Check, type RunnableCheck } from '../contract/contract';
+import { isRunnable, type Check } from '../contract/contract';
+import { evidenceKey, type Evidence } from '../model/evidence';
 import { contractOf, isFinished, placeOf, taskOf, treeOf } from '../model/lookup';
 import type { CheckOutcome } from '../model/readings';
-import type { Evidence, Run, TaskState } from '../model/run';
+import type { Run } from '../model/run';
 import type { Place, TreeId } from '../model/steps';
+import type { TaskState } from '../model/work-state';
 
 /** Results are shared between folders that hold the same tree, except where the folder itself is on trial. */
 export interface CheckSet {
@@ -18,33 +20,21 @@ export interface Reading {
   evidence: Evidence;
 }
 
-/** Checks that differ only in name have the same definition, and are run once. */
-export function definitionOf(check: RunnableCheck): string {
-  const bounds = check.kind === 'metric' ? [check.pattern, check.at_most, check.at_least] : [];
-  return JSON.stringify([
-    check.command,
-    check.cwd,
-    check.timeout_seconds,
-    check.runs,
-    check.required_passes,
-    ...bounds,
-  ]);
+/** What a result holds for: a tree, under one version of the contract. */
+export function basisOf(run: Run, tree: TreeId, apartIn: Place | null = null): string {
+  return `${tree} ${run.amendments} ${apartIn ?? ''}`;
 }
 
-function evidenceKey(run: Run, check: RunnableCheck, tree: TreeId, apartIn: Place | null = null): string {
-  return `${tree} ${run.amendments} ${apartIn ?? ''}${definitionOf(check)}`;
+export function basisIn(run: Run, { place, apart }: Omit<CheckSet, 'checks'>): string {
+  return basisOf(run, treeOf(run, place), apart ? place : null);
 }
 
-export function keyIn(run: Run, { place, apart }: CheckSet, check: RunnableCheck): string {
-  return evidenceKey(run, check, treeOf(run, place), apart ? place : null);
-}
-
-export function evidenceKeys(run: Run, set: CheckSet): Record<string, string> {
-  return Object.fromEntries(set.checks.filter(isRunnable).map((check) => [check.id, keyIn(run, set, check)]));
+export function closingChecks(run: Run): CheckSet {
+  return { place: run.home, checks: contractOf(run).checks };
 }
 
 export function evidenceOn(run: Run, check: Check, tree: TreeId): Evidence | undefined {
-  if (isRunnable(check)) return run.evidence[evidenceKey(run, check, tree)];
+  if (isRunnable(check)) return run.evidence[evidenceKey(basisOf(run, tree), check.id)];
   const result = run.iterations >= check.iterations ? 'pass' : 'fail';
   const summary = `${run.iterations} of ${plural(check.iterations, 'iteration')}`;
   const blank = {
@@ -60,14 +50,15 @@ export function evidenceOn(run: Run, check: Check, tree: TreeId): Evidence | und
   return { ...blank, result, summary, tree };
 }
 
-/** A check's settled result. An unknown one is not settled until it has been tried once more. */
+/** A check's settled result. One that is unknown or in doubt is not settled until it has been tried once more. */
 export function resultIn(run: Run, set: CheckSet, check: Check): Evidence | undefined {
   if (!isRunnable(check)) return evidenceOn(run, check, treeOf(run, set.place));
   // A check that keeps rewriting source leaves no tree on which it could be run again.
   const rewrites = placeOf(run, set.place).rewriters.filter((id) => id === check.id).length;
   if (rewrites > 1) return run.latest[check.id];
-  const evidence = run.evidence[keyIn(run, set, check)];
-  return evidence?.result === 'unknown' && evidence.unknowns < 2 ? undefined : evidence;
+  const evidence = run.evidence[evidenceKey(basisIn(run, set), check.id)];
+  const isWorthAnother = evidence?.result === 'unknown' && evidence.unknowns < 2 && !evidence.neverEnds;
+  return isWorthAnother || evidence?.secondTry === 'due' ? undefined : evidence;
 }
 
 export function readings(run: Run, set: CheckSet): Reading[] {
@@ -94,6 +85,14 @@ function namesAll({ tests }: CheckOutcome): boolean {
   return tests !== null && tests.failed > 0 && tests.failing.length >= tests.failed;
 }
 
+/** Each of `some` is in `all`, and no more often. */
+function isWithin(some: readonly string[], all: readonly string[]): boolean {
+  const room = new Map<string, number>();
+  for (const item of all) room.set(item, (room.get(item) ?? 0) + 1);
+  for (const item of some) room.set(item, (room.get(item) ?? 0) - 1);
+  return [...room.values()].every((left) => left >= 0);
+}
+
 /** Proved: every failure in `now` was there `before`. */
 function failsAsBefore(check: Check, now: Evidence, before: Evidence | undefined): boolean {
   if (now.result !== 'fail' || before?.result !== 'fail') return false;
@@ -105,11 +104,15 @@ function failsAsBefore(check: Check, now: Evidence, before: Evidence | undefined
       (now.tests?.failing ?? []).every((name) => known.has(name))
     );
   }
+  if (now.complaints && before.complaints) return isWithin(now.complaints, before.complaints);
   return now.exitCode === before.exitCode && now.errorClass === before.errorClass;
 }
 
 export function isTolerated(run: Run, { check, evidence }: Reading): boolean {
-  return (run.tolerated?.includes(check.id) ?? false) && failsAsBefore(check, evidence, run.baseline?.[check.id]);
+  return (
+    [...(run.tolerated ?? []), ...run.held].includes(check.id) &&
+    failsAsBefore(check, evidence, run.baseline?.[check.id])
+  );
 }
 
 /**
@@ -155,7 +158,7 @@ export function shortfalls(run: Run, set: CheckSet, task?: TaskState): Reading[]
   });
 }
 
-/** Newly passing, fewer failing tests, or a better metric. */
+/** Newly passing, fewer failing tests or complaints, or a better metric. */
 export function isBetter(check: Check, now: Evidence, before: Evidence): boolean {
   if (before.result === 'pass' || now.result === 'unknown') return false;
   if (now.result === 'pass') return true;
@@ -164,10 +167,16 @@ export function isBetter(check: Check, now: Evidence, before: Evidence): boolean
       Math.max(value - (check.at_most ?? Infinity), (check.at_least ?? -Infinity) - value);
     return missBy(now.metric) < missBy(before.metric);
   }
+  if (now.complaints && before.complaints) return now.complaints.length < before.complaints.length;
   return now.tests !== null && before.tests !== null && now.tests.failed > 0 && now.tests.failed < before.tests.failed;
 }
 
 export function describeFailures(failures: readonly Reading[]): string {
   const shown = failures.slice(0, 5).map(({ check, evidence }) => `${check.id}: ${evidence.summary}`);
   return shown.join('; ') + (failures.length > shown.length ? `; and ${failures.length - shown.length} more` : '');
+}
+
+/** A run of no tests, or of only skipped ones, shows nothing. */
+export function ranNoTest({ result, tests }: CheckOutcome): boolean {
+  return result === 'pass' && tests !== null && tests.total === (tests.skipped ?? 0);
 }

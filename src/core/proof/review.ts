@@ -1,10 +1,9 @@
-// Whether review, and the run, may close. Everything here is computed from the records each time.
+// Whether review may close. Everything here is computed from the records each time.
 import { listOf } from '../base/text';
 import { isOpen, type Finding, type Phase, type Round, bySeverity } from '../model/finding';
-import { contractOf, isFinished, planningOf, treeOf } from '../model/lookup';
+import { isFinished, planningOf, treeOf } from '../model/lookup';
 import type { Run } from '../model/run';
-import { needsAttestation } from './attestation';
-import { readings, shortfalls } from './evidence';
+import { met, none, type RowRule, unmet, waived } from './row';
 
 export function phaseOfFinding({ source }: Finding): Phase | undefined {
   if (source === 'guard' || source === 'scope') return undefined;
@@ -21,7 +20,7 @@ export function phaseNow(run: Run): Phase {
   return run.contract ? 'code' : 'plan';
 }
 
-function lastRound(run: Run): Round | undefined {
+export function lastRound(run: Run): Round | undefined {
   return run.rounds.findLast((round) => round.phase === phaseNow(run) && round.result);
 }
 
@@ -35,7 +34,7 @@ export function remainingTasks(run: Run): string[] {
 }
 
 /** A review made while tasks remained overlooked their absence on purpose, so it cannot be the last. */
-function isReviewed(run: Run): boolean {
+export function isReviewed(run: Run): boolean {
   const round = lastRound(run);
   const wasPartial = round !== undefined && round.remaining.length > 0 && remainingTasks(run).length === 0;
   return round?.subject === subjectNow(run) && round.amendments === run.amendments && !wasPartial;
@@ -61,24 +60,18 @@ export function isCompleteRejection({ rejection }: Finding): boolean {
   return rejection !== null && rejection.by !== '' && rejection.reason.trim() !== '';
 }
 
-/** The first promise, as a list of what still stands in its way. */
-export function whyNotDone(run: Run): string[] {
-  const tree = treeOf(run, run.home);
-  const set = { place: run.home, checks: contractOf(run).checks };
-  const open = run.findings.filter(isOpen).map(({ id }) => id);
-  const incomplete = run.findings.filter(
-    (finding) => finding.state === 'rejected_with_reason' && !isCompleteRejection(finding),
-  );
-  const rules: [met: boolean, otherwise: string][] = [
-    [run.tasks.every(isFinished), 'a task is not done'],
-    [run.places[run.home]?.stale === null, 'the tree may have changed since it was last seen'],
-    [readings(run, set).length === set.checks.length, 'a check has no result on the closing tree'],
-    [shortfalls(run, set).length === 0, 'a check does not pass on the closing tree'],
-    [run.policy.review === 'never' || isReviewed(run), 'the closing tree has not been reviewed'],
-    [run.policy.review !== 'never' || set.checks.length > 0, 'there is neither a check nor a review'],
-    [open.length === 0, `${listOf(open)} remained open`],
-    [incomplete.length === 0, 'a rejection lacks its author or its reason'],
-    [!needsAttestation(run) || run.closing.attested?.subject === tree, 'the closing tree has not been attested'],
-  ];
-  return rules.flatMap(([met, otherwise]) => (met ? [] : [otherwise]));
-}
+export const reviewRow: RowRule = (run) => {
+  const raised = run.findings.filter(({ guard }) => !guard);
+  const open = raised.filter(isOpen).map(({ id }) => id);
+  const rejected = run.findings.filter(({ state }) => state === 'rejected_with_reason');
+  if (open.length > 0) return unmet(`Still open: ${listOf(open)}.`);
+  if (!rejected.every(isCompleteRejection)) return unmet('A rejection lacks its author or its reason.');
+  if (run.policy.review === 'never') return none('The code was not reviewed.');
+  if (!isReviewed(run)) return unmet('The final code has not been reviewed.');
+  const reviewers = [...new Set(lastRound(run)?.result?.reviewers.map(({ agent }) => agent))];
+  const reviewed = `${reviewers.join(' and ')} reviewed the final code`;
+  const overruled = rejected.filter((finding) => phaseOfFinding(finding) === 'code').map(({ id }) => id);
+  return overruled.length > 0
+    ? waived(`${reviewed}, and you rejected ${listOf(overruled)}.`)
+    : met(`${reviewed}, and nothing is open.`);
+};

@@ -3,15 +3,17 @@
 import { oneLine } from '../base/text';
 import type { Event } from '../events/evolve';
 import { isOpen } from '../model/finding';
-import { flagOf } from '../model/limits';
 import { findingOf, planningOf } from '../model/lookup';
-import { PAUSED_BY_PERSON, type Run } from '../model/run';
+import type { Run } from '../model/run';
+import { shareBudget } from './common/budget';
 import { start, WAIT, type Move } from './common/moves';
 import { requireFailingCheck, settleBaseline, takeBaseline } from './execution/baseline';
-import { close, offerFix } from './execution/close';
+import { close } from './execution/close';
+import { offerFix } from './execution/existing-change';
 import { tryLanes } from './execution/lanes';
 import { recordLeftovers } from './execution/places';
 import { work } from './execution/schedule';
+import { surveyWhilePlanning } from './execution/survey';
 import { seekApproval } from './planning/approval';
 import { converge } from './planning/converge';
 import { finishRevision } from './planning/draft';
@@ -26,12 +28,19 @@ export function advance(run: Run): Event[] {
   if (run.end || run.paused !== null) return WAIT;
   if (run.stopping) return recordLeftovers(run) ?? [stop(run.stopping)];
   const move = withdrawMootDecisions(run) ?? (run.halted === null ? proceed(run) : WAIT);
-  if (move.length > 0 || run.steps.length > 0) return move;
+  if (move.length > 0) return move;
+  if (run.steps.length > 0) return shareBudget(run) ?? WAIT;
   return recordLeftovers(run) ?? standstill(run);
 }
 
 function proceed(run: Run): Event[] {
-  return auditWhenDue(run) ?? finishRound(run) ?? awaitPerson(run) ?? (run.contract ? execute(run) : plan(run));
+  return (
+    surveyWhilePlanning(run) ??
+    auditWhenDue(run) ??
+    finishRound(run) ??
+    awaitPerson(run) ??
+    (run.contract ? execute(run) : plan(run))
+  );
 }
 
 function plan(run: Run): Event[] {
@@ -54,7 +63,7 @@ function execute(run: Run): Event[] {
 }
 
 export function stop(how: 'pause' | 'cancel'): Event {
-  if (how === 'pause') return { type: 'run-paused', reason: PAUSED_BY_PERSON };
+  if (how === 'pause') return { type: 'run-paused', by: 'person', reason: 'Paused. Edits so far are kept.' };
   return { type: 'run-ended', outcome: 'cancelled', reason: 'Cancelled. Edits so far are kept.' };
 }
 
@@ -90,7 +99,7 @@ function standstill(run: Run): Event[] {
   const stalledOnLastTurn =
     run.iterations >= run.limits.max_iterations && run.tasks.some((task) => task.blocked?.stalled);
   const limit = run.limitReached ?? (stalledOnLastTurn ? 'max_iterations' : null);
-  if (limit) reasons.unshift(`${limit} (${run.limits[limit]}) is used up. Resume with a higher ${flagOf(limit)}.`);
+  if (limit) return [{ type: 'run-ended', outcome: 'exhausted', reason: reasons.join(' '), limit }];
   if (reasons.length === 0) throw new Error('The run cannot go on, and nothing says why');
-  return [{ type: 'run-ended', outcome: limit ? 'exhausted' : 'blocked', reason: reasons.join(' ') }];
+  return [{ type: 'run-ended', outcome: 'blocked', reason: reasons.join(' ') }];
 }

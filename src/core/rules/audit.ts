@@ -5,7 +5,8 @@ import { spentBudget } from '../model/limits';
 import { findingOf } from '../model/lookup';
 import type { Run } from '../model/run';
 import { reviewsInPhase } from '../model/usage';
-import { isCompleteRejection, whyNotDone } from '../proof/review';
+import { whyNotDone } from '../proof/proof';
+import { isCompleteRejection } from '../proof/review';
 import { reviewEffort, reviewCallsOf, usualReviewer } from './review/round';
 
 export interface AuditItem {
@@ -66,7 +67,7 @@ function breachesAt(run: Run, event: RecordedEvent): Breach[] {
     }
     case 'run-ended':
       return event.outcome === 'succeeded'
-        ? whyNotDone(run).map((why) => ['closing', `The run succeeded although ${why}.`])
+        ? whyNotDone(run).map((why) => ['closing', `The run succeeded without its proof. ${why}`])
         : [];
     default:
       return [];

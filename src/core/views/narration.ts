@@ -1,6 +1,7 @@
 // Steps and events in plain words.
 import { commandLine, duration, listOf, oneLine, plural } from '../base/text';
 import type { RecordedEvent } from '../events/evolve';
+import { flagOf } from '../model/limits';
 import type { Run } from '../model/run';
 import type { Call, Work } from '../model/steps';
 import { roleName } from '../rules/common/calls';
@@ -13,6 +14,14 @@ export function describeWork(run: Run, work: Work): string {
       return `Waiting for a quota until ${new Date(work.until).toISOString().slice(11, 19)} UTC`;
     case 'check':
       return `Running check ${work.check}`;
+    case 'prepare':
+      return `Running ${listOf(run.setup.settings.prepare.map(commandLine))}`;
+    case 'survey':
+      return 'Running the checks on the code as it was';
+    case 'examine':
+      return 'Reading the change for shortcuts';
+    case 'contrast':
+      return 'Trying the tests on the old source';
     case 'observe':
       return 'Taking a snapshot';
     case 'probe':
@@ -120,8 +129,13 @@ export function narrate(run: Run, event: RecordedEvent): string | null {
     case 'run-paused':
       return event.reason;
     case 'run-ended':
-      return `The run ${event.outcome === 'succeeded' ? 'succeeded' : `ended as ${event.outcome}`}. ${event.reason}`;
+      return `The run ${event.outcome === 'succeeded' ? 'succeeded' : `ended as ${event.outcome}`}. ${endReason(run)}`;
     default:
       return null;
   }
+}
+
+export function endReason({ end, limits }: Run): string {
+  if (!end?.limit) return end?.reason ?? '';
+  return `${end.limit} (${limits[end.limit]}) is used up. Resume with a higher ${flagOf(end.limit)}. ${end.reason}`.trim();
 }

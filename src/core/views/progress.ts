@@ -1,12 +1,14 @@
 // What a run is doing, for every surface that shows it.
 import { listOf } from '../base/text';
 import { isRunnable, type Check } from '../contract/contract';
+import type { Evidence } from '../model/evidence';
 import { isFinished, placeOfWork } from '../model/lookup';
-import type { Evidence, Run, TaskState } from '../model/run';
+import type { Run } from '../model/run';
 import type { Place, Step, TreeId } from '../model/steps';
+import type { TaskState } from '../model/work-state';
 import { evidenceOn, isTolerated } from '../proof/evidence';
 import { readyTasks } from '../rules/execution/schedule';
-import { describeWork } from './narration';
+import { endReason, describeWork } from './narration';
 import { runState, type RunView } from './state';
 
 export { describeWork, narrate } from './narration';
@@ -27,9 +29,9 @@ export function headlineOf(view: RunView): string {
   const { run } = view;
   switch (runState(view)) {
     case 'ended':
-      return run.end?.reason ?? '';
+      return endReason(run);
     case 'paused':
-      return run.paused ?? 'Ready to resume.';
+      return run.paused?.reason ?? 'Ready to resume.';
     case 'interrupted':
       return 'Interrupted. Resume it to go on from the step that had no result.';
     case 'waiting':

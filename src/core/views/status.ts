@@ -1,10 +1,15 @@
 // A run at a glance. `Status` is the command line's JSON, so its fields only ever grow.
-import type { Limits } from '../contract/contract';
-import { vendorOf } from '../model/lookup';
+import { isRunnable, type Limits } from '../contract/contract';
+import { hasFullProof, isExtra, vendorOf } from '../model/lookup';
 import type { Outcome, Run } from '../model/run';
 import type { TreeId } from '../model/steps';
 import { usageOf } from '../model/usage';
+import { checksShowNothing, failsBeforeRow } from '../proof/check-rows';
+import { contrastOf } from '../proof/contrast';
+import { criteriaOf } from '../proof/criteria';
 import { isTolerated } from '../proof/evidence';
+import { proofOf, type ProofRow } from '../proof/proof';
+import type { ProofState } from '../proof/row';
 import { workerVendors } from '../rules/review/round';
 import { checkViews, headlineOf, phaseOf, taskViews } from './progress';
 import { runState, type RunState, type RunView } from './state';
@@ -60,6 +65,8 @@ export interface Status {
   preset: string;
   phase: string;
   labels: string[];
+  proof: ProofRow[];
+  criteria: { id: string; state: ProofState; tests: string[] }[];
   notices: string[];
   rope: number;
   limits: Limits;
@@ -79,7 +86,7 @@ export function statusOf(view: RunView): Status {
     id: run.setup.id,
     state: runState(view),
     outcome: run.end?.outcome ?? null,
-    reason: damage ?? run.end?.reason ?? run.paused ?? headlineOf(view),
+    reason: damage ?? headlineOf(view),
     tree: resultTree(run),
     workdir: workdirOf(run),
     assurance: assuranceOf(run),
@@ -114,6 +121,12 @@ export function statusOf(view: RunView): Status {
     preset: run.setup.preset,
     phase: phaseOf(run),
     labels: labelsOf(run),
+    proof: proofOf(run),
+    criteria: criteriaOf(run).map(({ criterion, state, tests }) => ({
+      id: criterion.id,
+      state,
+      tests: tests.map(({ name }) => name),
+    })),
     notices: run.notices.map(({ text }) => text),
     rope: run.rope,
     limits: run.limits,
@@ -138,7 +151,9 @@ export function workdirOf({ home, setup: { site }, closing }: Run): string {
 export function assuranceOf(run: Run): Assurance {
   const { givenChecks, projectChecks } = run.setup;
   const contract = run.contract ?? run.planning?.drafts.at(-1)?.contract;
-  const checks = (contract?.checks ?? [...givenChecks, ...projectChecks]).some(({ kind }) => kind !== 'count');
+  const planned = contract?.checks ?? [...givenChecks, ...projectChecks];
+  const checks =
+    planned.some((check) => isRunnable(check) && !isExtra(run, check)) && !(run.end && checksShowNothing(run));
   if (run.policy.review === 'never') return { checks, review: 'none' };
   const last = run.rounds.findLast(({ phase, result }) => phase === 'code' && result)?.result?.reviewers[0];
   return {
@@ -151,7 +166,7 @@ export function assuranceOf(run: Run): Assurance {
 export function labelsOf(run: Run): string[] {
   const { checks, review } = assuranceOf(run);
   const tolerates = run.contract?.checks.some((check) => {
-    const evidence = run.tolerated?.includes(check.id) ? run.latest[check.id] : undefined;
+    const evidence = run.latest[check.id];
     return evidence && isTolerated(run, { check, evidence });
   });
   const labels: [string, boolean | undefined][] = [
@@ -160,9 +175,16 @@ export function labelsOf(run: Run): string[] {
     ['not reviewed', review === 'none'],
     ['same-vendor review', review === 'same-vendor'],
     ['old failures tolerated', tolerates],
+    ['not shown by a test', isUnshown(run)],
+    ['flaky', run.flakes.length > 0],
+    ['replay unknown', run.closing.replayUnknown && hasFullProof(run)],
     ['undone', isUndone(run)],
   ];
   return labels.flatMap(([label, applies]) => (applies ? [label] : []));
+}
+
+function isUnshown(run: Run): boolean {
+  return contrastOf(run) !== null && failsBeforeRow(run).state !== 'met';
 }
 
 /** An undo that was itself taken back leaves the result as it was. */

@@ -47,7 +47,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     this.drawSoon();
     const approval = view?.run.decisions.find(({ kind }) => kind === 'plan_approval');
     if (!view || !approval) return;
-    const brief = `${view.run.setup.id} ${approval.subject ?? approval.id}`;
+    const brief = `${view.run.setup.id} ${JSON.stringify(approval.subject)}`;
     if (this.revealed.has(brief)) return;
     this.revealed.add(brief);
     void vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });

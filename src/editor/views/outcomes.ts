@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { PAUSED_BY_PERSON } from '../../core/model/run';
 import { type Buttons, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
@@ -17,8 +16,8 @@ export function announceOutcomes(store: RunStore): vscode.Disposable {
       // A plan is announced by its panel.
       if (wasGoing && end?.outcome === 'planned') void vscode.commands.executeCommand('belay.openRun', targetOf(open));
       else if (wasGoing && end && end.outcome !== 'cancelled') announceEnd(open, end.reason);
-      else if (wasGoing && paused !== null && paused !== PAUSED_BY_PERSON) {
-        void notify('warning', paused, { Resume: ['belay.resume', targetOf(open)] });
+      else if (wasGoing && paused?.by === 'obstacle') {
+        void notify('warning', paused.reason, { Resume: ['belay.resume', targetOf(open)] });
       }
     }
   });

@@ -2,8 +2,9 @@
 import { maskSecrets } from '../../core/base/secrets';
 import { inert } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
+import type { Evidence } from '../../core/model/evidence';
 import { isFinished } from '../../core/model/lookup';
-import type { Evidence, Run } from '../../core/model/run';
+import type { Run } from '../../core/model/run';
 import { usageBy, usageOf, type Totals } from '../../core/model/usage';
 import { checkViews, taskViews } from '../../core/views/progress';
 import { statusOf, type Status } from '../../core/views/status';
@@ -44,7 +45,7 @@ export interface ResultRecord {
 }
 
 /** The status that the command line prints, with more in each entry and more entries. */
-export interface Report extends Omit<Status, 'usage' | 'tasks' | 'checks' | 'findings'> {
+export interface Report extends Omit<Status, 'criteria' | 'usage' | 'tasks' | 'checks' | 'findings'> {
   started_at: string;
   ended_at: string | null;
   contract_hash: string | null;

@@ -65,7 +65,10 @@ function readAmendment({ setup }: Run, current: Contract, file: string, text: st
 function relink(task: Task, before: Contract, after: Contract): Task {
   const all = after.checks.map((check) => check.id);
   const remaining = task.check_ids.filter((id) => all.includes(id));
-  const getsAll = !task.investigate && (remaining.length === 0 || task.check_ids.length === before.checks.length);
+  const getsAll =
+    !task.investigate &&
+    (task.check_ids.length > 0 || before.checks.length === 0) &&
+    (remaining.length === 0 || task.check_ids.length === before.checks.length);
   return { ...task, check_ids: getsAll ? all : remaining };
 }
 

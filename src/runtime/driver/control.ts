@@ -8,11 +8,12 @@ import { messageOf, UserError } from '../../core/base/errors';
 import type { Request } from '../../core/model/inputs';
 import type { Host } from '../../system/host';
 import type { Line } from '../store/lock';
+import { REQUEST_SCHEMA } from './request-schema';
 
 /** Any local user can reach a socket that has no file, so a request must show that it can read the run's folder. */
 const keyFile = (dir: string): string => path.join(dir, 'control.key');
 
-const messageSchema = z.object({ key: z.string(), by: z.string(), request: z.looseObject({ type: z.string() }) });
+const messageSchema = z.object({ key: z.string(), by: z.string(), request: z.unknown() });
 const replySchema = z.object({ refusal: z.string().nullable() });
 
 export function personAt({ env }: Host): string {
@@ -39,7 +40,12 @@ export async function serve(
     const { key, by, request } = messageSchema.parse(JSON.parse(text));
     if (key !== (await fs.readFile(keyFile(dir), 'utf8')))
       throw new UserError('The request did not come from the owner of this run.');
-    return (await handle(request as Request, by)) ? JSON.stringify({ refusal: null }) : undefined;
+    const asked = REQUEST_SCHEMA.safeParse(request);
+    if (!asked.success)
+      throw new UserError(
+        `The run's driver cannot read this request. If Belay has been updated, pause the run and resume it. ${z.prettifyError(asked.error)}`,
+      );
+    return (await handle(asked.data, by)) ? JSON.stringify({ refusal: null }) : undefined;
   } catch (error) {
     return JSON.stringify({ refusal: messageOf(error) });
   }

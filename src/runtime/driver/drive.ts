@@ -164,7 +164,9 @@ export class Drive {
     const { store } = this.#held;
     if (text !== null && error === undefined) {
       await store
-        .record(note(store.run, { type: 'noticed', text, at: Date.now(), by: 'Belay' }))
+        .record(
+          note(store.run, { type: 'noticed', notice: { code: 'notify-failed', text }, at: Date.now(), by: 'Belay' }),
+        )
         .catch((failure: unknown) => this.#log.crash(failure));
     }
     await this.#supervisor.close();

@@ -6,6 +6,7 @@ import type { Run } from '../../core/model/run';
 import type { Place, Spend, Step } from '../../core/model/steps';
 import { describeWork } from '../../core/views/progress';
 import type { Launch } from '../../system/process';
+import { GitFailure } from '../../workspace/git/git';
 import { perform } from '../effects/perform';
 import type { Project } from '../store/project';
 import type { RunLog } from '../store/run-log';
@@ -71,7 +72,7 @@ export class StepRunner {
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof UserError)) await log.crash(error);
-      const remedy = /ENOSPC|No space left/.test(messageOf(error)) ? DISK_REMEDY : 'Mend that, then resume the run.';
+      const remedy = isDiskFull(error) ? DISK_REMEDY : 'Mend that, then resume the run.';
       report({
         type: 'step-failed',
         stepId,
@@ -85,4 +86,11 @@ export class StepRunner {
     this.#queues.set(place, existing);
     return existing;
   }
+}
+
+/** Git has no code for it, and Belay runs git in the C locale. */
+function isDiskFull(error: unknown): boolean {
+  return error instanceof GitFailure
+    ? error.stderr.includes('No space left')
+    : (error as NodeJS.ErrnoException).code === 'ENOSPC';
 }

@@ -4,15 +4,17 @@ import path from 'node:path';
 import type { AgentOutcome, Usage } from '../../agents/agent';
 import { callAgent } from '../../agents/call-agent';
 import { composePrompt, type Materials } from '../../agents/packets/compose';
+import { workerCommands } from '../../agents/worker-commands';
 import { required } from '../../core/base/errors';
 import { duration } from '../../core/base/text';
-import { isRunnable } from '../../core/contract/contract';
+import { budgetOf } from '../../core/model/limits';
 import type { Reply } from '../../core/model/replies';
 import type { Run } from '../../core/model/run';
 import type { AgentResult, Call, Location, Spend } from '../../core/model/steps';
 import { usageOf } from '../../core/model/usage';
 import { startAwakeTimer } from '../../system/awake-timer';
 import { openCappedLog } from '../../system/capped-log';
+import type { Environment } from '../../system/process';
 import { withScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { Dir } from '../../workspace/git/git';
 import { locateQuote } from '../../workspace/git/locate';
@@ -59,14 +61,12 @@ async function ask(context: StepContext, call: Call, dir: Dir): Promise<{ spend:
       cwd: folderIn(context, dir),
       scratchDir,
       readableDirs: [scratchDir],
-      allowedCommands: call.readOnly
-        ? []
-        : (run.contract?.checks ?? []).filter(isRunnable).map(({ command }) => command),
+      allowedCommands: call.readOnly ? [] : workerCommands(run),
       allowedRules: call.readOnly ? [] : run.permissions.allowed,
       thread: thread?.agent === call.agent ? thread : null,
-      budgetUsd: run.limits.max_cost - (used.costUsd ?? 0),
+      budgetUsd: budgetOf(run, context.stepId),
       env: dir.env,
-      launch,
+      launch: (spec) => launch({ ...spec, env: { ...ownVariables(context, dir), ...spec.env } }),
       signal: AbortSignal.any([context.signal, timer.signal]),
       onActivity: (text) => transcript.write(`${text}\n`),
       onUsage: (latest) => (usage = latest),
@@ -77,6 +77,11 @@ async function ask(context: StepContext, call: Call, dir: Dir): Promise<{ spend:
     timer.stop();
     await Promise.all([transcript.close(), fs.rm(scratchDir, { recursive: true, force: true })]);
   }
+}
+
+/** In a worktree or a copy, those that would lead to the checkout's files lead to its own. */
+function ownVariables({ project }: StepContext, { env }: Dir): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== project.host.env[name]));
 }
 
 const timeoutKey = ({ role }: Call): keyof Run['setup']['settings']['timeouts'] =>

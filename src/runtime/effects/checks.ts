@@ -3,27 +3,60 @@ import fs from 'node:fs/promises';
 import { isRunnable } from '../../core/contract/contract';
 import { checkNamed, contractOf } from '../../core/model/lookup';
 import type { WorkOf, Results } from '../../core/model/steps';
-import { runCheck } from '../../workspace/checks/run-check';
+import { type CappedLog, openCappedLog } from '../../system/capped-log';
+import { prepareFolder } from '../../workspace/checks/prepare';
+import { type CheckContext, runCheckInto } from '../../workspace/checks/run-check';
 import { whyCannotStart } from '../../workspace/checks/startable';
+import { withScratchCopy } from '../../workspace/copies/scratch-copy';
+import type { Dir } from '../../workspace/git/git';
+import { snapshotOnce } from '../../workspace/snapshots/snapshot';
 import { checkLogFile, journalFile, runDir } from '../store/project';
 import { runIds } from '../store/runs';
 import { load } from '../store/store';
-import { dirOf, folderIn, type StepContext } from './context';
-import { observeAfterCheck } from './observe';
+import { excludedPaths, dirOf, folderIn, type StepContext } from './context';
+import { observeAfterTool } from './observe';
+
+function checkContext(context: StepContext, dir: Dir): CheckContext {
+  return { folder: folderIn(context, dir), env: dir.env, launch: context.launch, signal: context.signal };
+}
+
+async function withLog<T>({ dir, stepId }: StepContext, use: (log: CappedLog) => Promise<T>): Promise<T> {
+  const log = openCappedLog(checkLogFile(dir, stepId));
+  return use(log).finally(() => log.close());
+}
+
+export async function prepare(context: StepContext, work: WorkOf<'prepare'>): Promise<Results['prepare']> {
+  const where = checkContext(context, dirOf(context, work.place));
+  const failure = await withLog(context, (log) => prepareFolder(log, context.run.setup.settings.prepare, where));
+  context.signal.throwIfAborted();
+  return { failure, ...(await observeAfterTool(context, work)) };
+}
 
 export async function check(context: StepContext, work: WorkOf<'check'>): Promise<Results['check']> {
-  const { launch, signal } = context;
-  const dir = dirOf(context, work.place);
-  const logFile = checkLogFile(context.dir, context.stepId);
-  const outcome = await runCheck(checkNamed(context.run, work.check), {
-    folder: folderIn(context, dir),
-    env: dir.env,
-    launch,
-    logFile,
-    signal,
-  });
-  signal.throwIfAborted();
-  return { outcome, ...(await observeAfterCheck(context, work)) };
+  const { run } = context;
+  const where = {
+    ...checkContext(context, dirOf(context, work.place)),
+    expected: run.standing[work.check]?.tests?.failing,
+  };
+  const outcome = await withLog(context, (log) => runCheckInto(log, checkNamed(run, work.check), where));
+  context.signal.throwIfAborted();
+  return { outcome, ...(await observeAfterTool(context, work)) };
+}
+
+export async function survey(context: StepContext, work: WorkOf<'survey'>): Promise<Results['survey']> {
+  const checkout = dirOf(context, 'checkout');
+  const tree = work.tree ?? (await snapshotOnce(checkout, { previous: null, excluded: excludedPaths(context.run) }));
+  const outcomes: Results['survey']['outcomes'] = [];
+  await withScratchCopy(checkout, tree, (copy) =>
+    withLog(context, async (log) => {
+      const where = checkContext(context, copy);
+      const failure = await prepareFolder(log, context.run.setup.settings.prepare, where);
+      for (const check of work.checks)
+        outcomes.push({ check, outcome: failure ?? (await runCheckInto(log, check, where)) });
+    }),
+  );
+  context.signal.throwIfAborted();
+  return { tree, outcomes };
 }
 
 export async function probe(context: StepContext, { checks }: WorkOf<'probe'>): Promise<Results['probe']> {

@@ -1,19 +1,23 @@
 // Steps that look at a folder.
+import path from 'node:path';
 import fs from 'node:fs/promises';
-import { placeOf } from '../../core/model/lookup';
-import type { Observation, Originals, Place, Results, Sighting, TreeId, Work } from '../../core/model/steps';
-import { referencesIn } from '../../core/rules/execution/places';
+import { hasFullProof, placeOf } from '../../core/model/lookup';
+import type { WorkOf, Observation, Originals, Place, Results, Sighting, TreeId } from '../../core/model/steps';
+import { hiddenIn, referencesIn } from '../../core/rules/execution/places';
 import { gitRecords } from '../../workspace/git/git';
 import { mergeTrees } from '../../workspace/git/merge';
 import { ifPresent, statAt } from '../../workspace/git/paths';
 import { currentBranch, ignoredPaths } from '../../workspace/git/repository';
 import { changedFiles, withOriginals } from '../../workspace/git/trees';
 import { isOutput, mayBeOutput } from '../../workspace/snapshots/artifacts';
+import { findHiddenWork } from '../../workspace/snapshots/hidden-work';
+import { noteArtifacts } from '../../workspace/snapshots/reclaimed';
 import { snapshot, snapshotAfterCheck } from '../../workspace/snapshots/snapshot';
+import { cacheDir } from '../store/project';
 import { dirOf, snapshotOptions, type StepContext } from './context';
 import { sync } from './worktrees';
 
-type CheckWork = Extract<Work, { kind: 'check' }>;
+type ToolWork = WorkOf<'check' | 'prepare'>;
 
 const allFrom = (tree: TreeId, files: string[]): Originals => Object.fromEntries(files.map((file) => [file, tree]));
 
@@ -22,11 +26,11 @@ export async function observe(context: StepContext, place: Place): Promise<Resul
   const dir = dirOf(context, place);
   // A worktree that has been deleted is made again from its last snapshot.
   if (place !== 'checkout' && previous && !(await ifPresent(fs.stat(dir.path)))) await sync(context, place, previous);
-  const observation = await context.inTurn(place, () =>
-    snapshot(dir, { ...snapshotOptions(context, place), previous }),
-  );
-  const seen = await sighting(context, place, previous, observation);
-
+  const unseen = await hiddenWork(context, place);
+  const options = snapshotOptions(context, place);
+  const excluded = options.excluded.filter((file) => !unseen.reclaimed?.includes(file));
+  const observation = await context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous }));
+  const seen = { ...(await sighting(context, place, previous, observation)), ...unseen };
   const idleTask = seen.changed.length === 0 && typeof stale === 'object' ? stale?.task : undefined;
   const turn = idleTask === undefined ? undefined : context.run.attempts.findLast(({ call }) => call.task === idleTask);
   if (!turn) return seen;
@@ -34,20 +38,46 @@ export async function observe(context: StepContext, place: Place): Promise<Resul
   return { ...seen, ignoredChanged: stats.some((each) => each !== null && each.mtimeMs > turn.startedAt) };
 }
 
-export function observeAfterCheck(context: StepContext, work: CheckWork): Promise<Omit<Results['check'], 'outcome'>> {
+const artifactNotes = ({ dir }: StepContext, place: Place): string =>
+  path.join(cacheDir(dir), `${place}.artifacts.json`);
+
+/** Only a worker's turn can add to it. At other times, what is known is looked at again. */
+async function hiddenWork(
+  context: StepContext,
+  place: Place,
+): Promise<Pick<Results['observe'], 'hidden' | 'reclaimed'>> {
+  const { run } = context;
+  const { stale } = placeOf(run, place);
+  const turn =
+    typeof stale === 'object'
+      ? run.attempts.findLast(({ call }) => call.task !== null && call.task === stale?.task)
+      : undefined;
+  const sinceMs = turn?.call.role === 'worker' ? turn.startedAt : null;
+  const known = hiddenIn(run, place);
+  if (!hasFullProof(run) || (sinceMs === null && known.length === 0)) return {};
+  const search = {
+    sinceMs,
+    known,
+    artifacts: run.artifacts,
+    stateFile: artifactNotes(context, place),
+    base: run.checkpoints[0]?.tree,
+  };
+  return findHiddenWork(dirOf(context, place), search);
+}
+
+export function observeAfterTool(context: StepContext, work: ToolWork): Promise<Omit<Results['check'], 'outcome'>> {
   const { place, tree: previous } = work;
   const dir = dirOf(context, place);
   return context.inTurn(place, async () => {
     const options = snapshotOptions(context, place);
     const { after, artifacts } = await snapshotAfterCheck(dir, { ...options, previous });
     const older = await olderArtifacts(context, work, after.changed);
+    await noteArtifacts(dir, [...context.latest().artifacts, ...artifacts, ...older], artifactNotes(context, place));
     if (older.length === 0) return { after: await sighting(context, place, previous, after), artifacts };
 
     // They go back to what they were at the start, so that they are no part of the run's changes.
     const tree = await withOriginals(dir, after.tree, allFrom(context.run.checkpoints[0]?.tree ?? previous, older));
-    const changed = (await changedFiles(dir, previous, tree)).flatMap(({ path, oldPath }) =>
-      [oldPath ?? [], path].flat(),
-    );
+    const changed = (await changedFiles(dir, previous, tree)).flatMap((file) => [file.oldPath ?? [], file.path].flat());
     return { after: await sighting(context, place, previous, { tree, changed }), artifacts: [...artifacts, ...older] };
   });
 }
@@ -56,10 +86,10 @@ export function observeAfterCheck(context: StepContext, work: CheckWork): Promis
  * A check's output may be there before Belay first runs that check: the person or the worker ran it. Such a file is
  * untracked, and is known by its name, or else by being rewritten on every run.
  */
-async function olderArtifacts(context: StepContext, { place, check }: CheckWork, changed: string[]): Promise<string[]> {
+async function olderArtifacts(context: StepContext, work: ToolWork, changed: string[]): Promise<string[]> {
   const run = context.latest();
   const isWorkers = (file: string): boolean => run.tasks.some(({ touched }) => Object.hasOwn(touched, file));
-  const isRepeat = placeOf(run, place).rewriters.includes(check);
+  const isRepeat = work.kind === 'check' && placeOf(run, work.place).rewriters.includes(work.check);
   const suspects = changed.filter((file) => (isRepeat ? mayBeOutput(file) : isOutput(file) && !isWorkers(file)));
   if (suspects.length === 0) return [];
   const tracked = new Set(await gitRecords(dirOf(context, 'checkout'), ['ls-files', '-z']));

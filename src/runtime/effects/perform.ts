@@ -6,10 +6,13 @@ import type { Finished, Work } from '../../core/model/steps';
 import { mergeTrees } from '../../workspace/git/merge';
 import { pin } from '../../workspace/git/trees';
 import { applyChange, restoreFiles } from '../../workspace/snapshots/apply';
+import { setAside } from '../../workspace/snapshots/hidden-work';
 import { auditJournal } from '../store/audit-journal';
 import { runAgent } from './agent';
-import { check, probe } from './checks';
+import { prepare, survey, check, probe } from './checks';
 import { dirOf, type StepContext } from './context';
+import { contrast } from './contrast';
+import { examine } from './examine';
 import { inspectTask, replay } from './guard';
 import { observe } from './observe';
 import { runTool, sync } from './worktrees';
@@ -31,6 +34,14 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
       return { ...work, result: await observe(context, work.place) };
     case 'check':
       return { ...work, result: await check(context, work) };
+    case 'prepare':
+      return { ...work, result: await prepare(context, work) };
+    case 'survey':
+      return { ...work, result: await survey(context, work) };
+    case 'examine':
+      return { ...work, result: await examine(context, work) };
+    case 'contrast':
+      return { ...work, result: await contrast(context, work) };
     case 'probe':
       return { ...work, result: await probe(context, work) };
     case 'inspect':
@@ -47,6 +58,11 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
     case 'restore':
       await keep(`before-restore-${stepId}`, treeOf(run, work.place));
       await restoreFiles(dirOf(context, work.place), work.originals);
+      await setAside(
+        dirOf(context, work.place),
+        run.hidden.filter((file) => work.hidden?.includes(file.path)),
+        path.join(context.dir, 'set-aside', stepId),
+      );
       return { ...work, result: null };
     case 'sync':
       return { ...work, result: await sync(context, work.place, work.tree) };

@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { isKnownEvent, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
+import { fromVersion1 } from '../../core/events/version-1';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 const NEWLINE = 0x0a;
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
@@ -63,11 +64,15 @@ function parseJournal(bytes: Buffer, from: Cursor): Stretch {
     const damage = damageIn(text, json, line, cursor);
     // The first line says what the run was, which is worth showing even when it cannot be trusted.
     if (line && (damage === null || cursor.seq === 0))
-      entries.push(...(line.events as Entry[]).slice(0, damage === null ? undefined : 1));
+      entries.push(...upgraded(line).slice(0, damage === null ? undefined : 1));
     if (damage !== null) return { entries, cursor, damage: `Line ${cursor.seq + 1} of the journal ${damage}` };
     cursor = { offsetBytes: from.offsetBytes + end, seq: cursor.seq + 1, hash: SEAL.exec(text)?.[1] ?? null };
   }
   return { entries, cursor, damage: null };
+}
+
+function upgraded({ v, events }: z.infer<typeof lineSchema>): Entry[] {
+  return (v === 1 ? events.map(fromVersion1) : events) as Entry[];
 }
 
 function parseJson(text: string): unknown {

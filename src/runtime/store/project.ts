@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Run } from '../../core/model/run';
 import type { Place } from '../../core/model/steps';
 import type { Host } from '../../system/host';
+import { environmentIn } from '../../workspace/copies/environment';
 import type { Dir } from '../../workspace/git/git';
 import { findRepository } from '../../workspace/git/repository';
 
@@ -25,7 +26,9 @@ export async function openProject(start: string, host: Host): Promise<Project> {
 
 /** Linked worktrees share their runs, so a run's checkout is the one that it started in, and not always this one. */
 export function placeDir({ host }: Project, { setup: { site } }: Run, place: Place): Dir {
-  return { path: place === 'checkout' ? site.root : path.join(site.worktrees, place), env: host.env };
+  const checkout = { path: site.root, env: host.env };
+  const folder = path.join(site.worktrees, place);
+  return place === 'checkout' ? checkout : { path: folder, env: environmentIn(checkout, folder) };
 }
 
 export const runDir = (project: Project, id: string): string => path.join(project.runsDir, id);

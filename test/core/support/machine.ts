@@ -60,6 +60,26 @@ export class Machine {
         return this.#sight(work.place, run.places[work.place].tree);
       case 'check':
         return { outcome: this.#check(run, work), after: this.#sight(work.place, work.tree), artifacts: [] };
+      case 'prepare':
+        return { failure: this.#prepare(work.place), after: this.#sight(work.place, work.tree), artifacts: [] };
+      case 'survey': {
+        const tree = work.tree ?? this.treeOf(this.disks.checkout);
+        return {
+          tree,
+          outcomes: work.checks.map((check) => ({
+            check,
+            outcome: outcomeFor(this.filesOf(tree)[check.command[1]] ?? 'missing'),
+          })),
+        };
+      }
+      case 'examine':
+        return {
+          inspection: { violations: [], toReplay: [], install: null },
+          replay: { verdict: 'holds' },
+          originals: {},
+        };
+      case 'contrast':
+        return { sourceChanged: true, tests: [], mended: [], unknown: null };
       case 'probe':
         return {
           cannotStart: (work.checks ?? []).flatMap(({ id, command }) =>
@@ -127,20 +147,12 @@ export class Machine {
     if (content === UNFORMATTED) this.edit(place, { [file]: GOOD });
     if (content.startsWith(RESTLESS)) this.edit(place, { [file]: `${RESTLESS} ${this.checksRun}` });
     if (content === GOOD) this.passes.add(`${file} ${this.treeOf(this.disks[place])}`);
-    const result = content === GOOD ? 'pass' : content === HANGS ? 'unknown' : 'fail';
-    const failing = content.startsWith('fails ') ? content.split(' ').slice(1) : null;
-    const tests = failing && { total: 9, failed: failing.length, failing };
-    const errorClass = result === 'pass' ? '' : content.replace(/#.*/, '');
-    return {
-      result,
-      exitCode: result === 'pass' ? 0 : 1,
-      summary: content,
-      metric: null,
-      tests,
-      errorClass,
-      excerpt: errorClass,
-      durationMs: 1,
-    };
+    return outcomeFor(content);
+  }
+
+  #prepare(place: Place): CheckOutcome | null {
+    const { build = GOOD } = this.disks[place];
+    return build === GOOD ? null : { ...outcomeFor(build), reachedNoTest: true };
   }
 
   #changed(tree: string, originals: Originals) {
@@ -176,4 +188,25 @@ export class Machine {
 
 function violation(source: Violation['source'], rule: string, file: string): Violation {
   return { source, rule, file, line: 1, quote: null, claim: `${rule} in ${file}` };
+}
+
+function outcomeFor(content: string): CheckOutcome {
+  const result = content === GOOD ? 'pass' : content === HANGS ? 'unknown' : 'fail';
+  const failing = content.startsWith('fails ') ? content.split(' ').slice(1) : null;
+  const tests = (failing || result === 'pass' || null) && {
+    total: 9,
+    failed: failing?.length ?? 0,
+    failing: failing ?? [],
+  };
+  const errorClass = result === 'pass' ? '' : content.replace(/#.*/, '');
+  return {
+    result,
+    exitCode: result === 'pass' ? 0 : 1,
+    summary: content,
+    metric: null,
+    tests,
+    errorClass,
+    excerpt: errorClass,
+    durationMs: 1,
+  };
 }

@@ -218,7 +218,7 @@ class Simulation {
     );
     assert.ok(!('private/p' in disk) || wasAccepted('private/p'), 'promise 3: a change outside scope got through');
     if (run.contract.criteria.some(({ human }) => human))
-      assert.equal(run.answered.findLast(({ kind }) => kind === 'attestation')?.subject, tree);
+      assert.equal(run.answered.findLast(({ kind }) => kind === 'attestation')?.subject.signed, tree);
     if (run.endToEnd) assert.deepEqual(machine.disks.checkout, disk, 'the result did not reach the checkout');
   }
 }

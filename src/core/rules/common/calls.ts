@@ -8,7 +8,8 @@ import type { Reply } from '../../model/replies';
 import type { Run } from '../../model/run';
 import type { Role } from '../../model/setup';
 import type { AgentAnswer, AgentFault, AgentResult, Call } from '../../model/steps';
-import { ask, closeGate, notice, reach, WAIT } from './moves';
+import { hasSpentItsShare } from './budget';
+import { inform, ask, closeGate, reach, WAIT } from './moves';
 import { replyProblems } from './reply-rules';
 
 const FIRST_BACKOFF_MS = 5000;
@@ -47,6 +48,7 @@ export function consult(run: Run, call: Call): Event[] {
   if (spent) return reach(run, spent);
   // An agent that stops itself at the budget may report a little less than it.
   if (run.limitReached === 'max_cost') return WAIT;
+  if (hasSpentItsShare(run, call.key) && run.steps.some(({ work }) => work.kind === 'agent')) return WAIT;
   const until = run.calls[call.key]?.waitUntil;
   if (until) return [{ type: 'step-started', work: { kind: 'wait', key: call.key, until } }];
   const mayShare = stepsIn(run, call.place).every(
@@ -60,15 +62,13 @@ export function untilAnswered(run: Run, call: Call): Event[] | undefined {
   return run.calls[call.key]?.answer ? undefined : consult(run, call);
 }
 
-export function lastCall(run: Run, key: string | null): Call | undefined {
+export function lastCall(run: Run, key: string): Call | undefined {
   return run.attempts.findLast(({ call }) => call.key === key)?.call;
 }
 
 /** One crash may be that call's own. A second, or a fault of the agent itself, holds every call to that agent. */
 function awaitsPerson(run: Run, call: Call): boolean {
-  const keys = run.decisions
-    .filter(({ kind }) => kind === 'agent_unavailable')
-    .map(({ subject }) => required(subject, 'a call'));
+  const keys = run.decisions.flatMap(({ kind, subject }) => (kind === 'agent_unavailable' ? [subject.call] : []));
   if (keys.includes(call.key)) return true;
   const failed = keys.filter((key) => lastCall(run, key)?.agent === call.agent);
   return (
@@ -104,7 +104,7 @@ function respond(run: Run, call: Call, fault: AgentFault, at: number): Event[] {
   const count = (...kinds: AgentFault['kind'][]): number => faults.filter(({ kind }) => kinds.includes(kind)).length;
   switch (fault.kind) {
     case 'budget':
-      return [{ type: 'limit-reached', limit: 'max_cost' }];
+      return hasSpentItsShare(run, call.key) ? [] : [{ type: 'limit-reached', limit: 'max_cost' }];
     case 'auth':
     case 'missing':
       return [unavailable(run, call, fault.message)];
@@ -131,7 +131,7 @@ function respond(run: Run, call: Call, fault: AgentFault, at: number): Event[] {
       const standIn = REVIEW_ROLES.includes(call.role) && !fallback ? run.setup.settings.review.fallback : null;
       if (!standIn || standIn === call.agent) return [unavailable(run, call, fault.message)];
       const text = `${standIn} stood in for ${call.agent} as ${roleName(call.role)}: ${oneLine(fault.message)}`;
-      return [{ type: 'call-reset', key: call.key, agent: standIn }, notice(text)];
+      return [{ type: 'call-reset', key: call.key, agent: standIn }, inform('agent-switched', text)];
     }
   }
 }
@@ -146,6 +146,6 @@ export function unavailable(run: Run, call: Call, why: string): Event {
   return ask('agent_unavailable', `The ${title}, ${call.agent}, is unavailable: ${oneLine(why, 160)}`, {
     detail: `${why}\n\nAgents to switch to: ${others.join(', ')}. A run keeps the configuration that it started with, so a change there needs a new run.`,
     task: call.task,
-    subject: call.key,
+    subject: { call: call.key },
   });
 }

@@ -1,8 +1,15 @@
 // The building blocks of the engine's rules.
 import type { LimitName } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { DECISION_OPTIONS, type Decision, type DecisionKind } from '../../model/decisions';
+import {
+  type Question,
+  type SubjectOf,
+  type Wording,
+  DECISION_OPTIONS,
+  type DecisionKind,
+} from '../../model/decisions';
 import { placeOfWork, stepsIn } from '../../model/lookup';
+import type { Notice } from '../../model/notices';
 import type { Run } from '../../model/run';
 import type { Step, Work } from '../../model/steps';
 
@@ -45,12 +52,19 @@ export function closeGate(run: Run, task: string | null): Event[] {
   return task !== null && isOpen ? [{ type: 'gate-moved', task, open: false }] : [];
 }
 
-export function ask(kind: DecisionKind, question: string, more: Partial<Decision> = {}): Event {
+type Particulars = Partial<Wording> & { id?: string };
+
+/** A kind whose answer is bound to something has to say what. */
+export function ask<K extends DecisionKind>(
+  kind: K,
+  question: string,
+  ...[more]: null extends SubjectOf<K>
+    ? [(Particulars & { subject?: SubjectOf<K> })?]
+    : [Particulars & { subject: SubjectOf<K> }]
+): Event {
   const options = Object.keys(DECISION_OPTIONS[kind]);
-  return {
-    type: 'decision-asked',
-    decision: { kind, question, detail: '', options, task: null, findings: [], subject: null, ...more },
-  };
+  const decision = { kind, question, detail: '', options, task: null, findings: [], subject: null, ...more };
+  return { type: 'decision-asked', decision: decision as Question };
 }
 
 /** The run ends as exhausted only once nothing else can go on. */
@@ -58,6 +72,7 @@ export function reach(run: Run, limit: LimitName): Event[] {
   return run.limitReached ? WAIT : [{ type: 'limit-reached', limit }];
 }
 
-export const notice = (text: string): Event => ({ type: 'notice-given', text });
+export const inform = (code: Notice['code'], text: string): Event => ({ type: 'notice-given', code, text });
+export const notice = (text: string): Event => inform('unstartable-check', text);
 export const ruling = (text: string): Event => ({ type: 'guidance-given', kind: 'ruling', text });
 export const halt = (reason: string): Event => ({ type: 'run-halted', reason });

@@ -1,16 +1,22 @@
 // Getting checks run.
 import { listOf } from '../../base/text';
+import { definitionOf } from '../../contract/check-kinds';
 import { isRunnable, type RunnableCheck } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
+import { evidenceKey, type Evidence } from '../../model/evidence';
 import { contractOf, placeOf, treeOf, stepsIn } from '../../model/lookup';
 import type { Install } from '../../model/readings';
-import type { Evidence, Run } from '../../model/run';
-import type { Finished } from '../../model/steps';
-import { definitionOf, keyIn, resultIn, type CheckSet } from '../../proof/evidence';
+import type { Run } from '../../model/run';
+import type { Place, Results, Work, Finished } from '../../model/steps';
+import { basisIn, basisOf, resultIn, type CheckSet } from '../../proof/evidence';
 import { start, WAIT, type Move } from '../common/moves';
+import { bookChanges } from './authorship';
+import { flakeIn } from './flakes';
 import { fresh, taskIn } from './places';
 
 const MOST_CHECKS_AT_ONCE = 8;
+/** The other steps that run checks, which they do in a scratch copy. */
+const TRIES_CHECKS: Work['kind'][] = ['replay', 'survey', 'examine', 'contrast'];
 
 /** Satisfied once every check has a settled result on the place's current tree. */
 export function verify(run: Run, set: CheckSet, install: Install | false | null = run.install): Move {
@@ -20,6 +26,7 @@ export function verify(run: Run, set: CheckSet, install: Install | false | null 
   if (install && placeOf(run, place).installed !== install.fingerprint)
     return start(run, { kind: 'install', place, install });
 
+  const basis = basisIn(run, set);
   const isDue = (check: RunnableCheck): boolean => !resultIn(run, set, check);
   const runnable = set.checks.filter(isRunnable);
   const running = run.steps.flatMap(({ work }) => (work.kind === 'check' ? [work] : []));
@@ -29,52 +36,83 @@ export function verify(run: Run, set: CheckSet, install: Install | false | null 
   const isParallel = (id: string): boolean =>
     contractOf(run).checks.some((check) => check.id === id && isRunnable(check) && check.parallel);
   const exclusive =
-    run.steps.some(({ work }) => work.kind === 'replay') || running.some(({ check }) => !isParallel(check));
+    run.steps.some(({ work }) => TRIES_CHECKS.includes(work.kind)) || running.some(({ check }) => !isParallel(check));
   const mayStart = (check: RunnableCheck): boolean =>
     !exclusive &&
     running.length < (check.parallel ? MOST_CHECKS_AT_ONCE : 1) &&
-    !running.some(({ key }) => key === keyIn(run, set, check));
+    !running.some((work) => work.basis === basis && twinsOf(run, work.check).includes(check.id));
   const next = runnable.find((check) => mayStart(check) && isDue(check));
   if (!next) return here.length > 0 || runnable.some(isDue) ? WAIT : undefined;
-  return [
-    {
-      type: 'step-started',
-      work: { kind: 'check', place, check: next.id, tree: treeOf(run, place), key: keyIn(run, set, next) },
-    },
-  ];
+  const tree = treeOf(run, place);
+  if (run.setup.settings.prepare.length > 0 && placeOf(run, place).prepared !== tree) {
+    const checks = runnable.filter(isDue).map(({ id }) => id);
+    return start(run, { kind: 'prepare', place, tree, checks, apart: set.apart ?? false });
+  }
+  return [{ type: 'step-started', work: { kind: 'check', place, check: next.id, tree, basis } }];
+}
+
+/** What a tool left in its folder. `rewritten` are the source files that it changed. */
+function aftermath(
+  run: Run,
+  place: Place,
+  { after, artifacts: found }: Omit<Results['check'], 'outcome'>,
+): { events: Event[]; rewritten: string[] } {
+  const { saved } = placeOf(run, place);
+  // A new file that the person saved while the tool ran is theirs, and the next snapshot takes it in.
+  const artifacts = found.filter(
+    (path) => !saved.some((file) => file === path || (path.endsWith('/') && file.startsWith(path))),
+  );
+  const events = artifactsFound(artifacts);
+  if (after.changed.length > 0)
+    events.push(...bookChanges(run, place, { by: 'tool', task: taskIn(run, place) }, after));
+  if (artifacts.length < found.length) events.push({ type: 'snapshot-distrusted', place });
+  return { events, rewritten: after.changed.filter((path) => !saved.includes(path) && !artifacts.includes(path)) };
+}
+
+/** What a build generates is what the checks are to see, so its result holds for the tree that it leaves. */
+export function prepareFinished(
+  run: Run,
+  stepId: string,
+  { place, checks, apart, tree: began, result }: Extract<Finished, { kind: 'prepare' }>,
+): Event[] {
+  const { events } = aftermath(run, place, result);
+  const { tree, personal } = result.after;
+  if (personal !== null && personal !== began) return events;
+  if (result.failure === null) return [...events, { type: 'place-prepared', place, tree }];
+  const basis = basisOf(run, tree, apart ? place : null);
+  return [...events, ...recorded(run, { checks, basis }, { ...result.failure, tree, stepId })];
 }
 
 export function checkFinished(
   run: Run,
   stepId: string,
-  { place, check, tree, key, result }: Extract<Finished, { kind: 'check' }>,
+  { place, check, tree, basis, result }: Extract<Finished, { kind: 'check' }>,
 ): Event[] {
-  const { outcome, after } = result;
-  const { saved, rewriters } = placeOf(run, place);
   const checks = twinsOf(run, check);
-  // A new file that the person saved while the check ran is theirs, and the next snapshot takes it in.
-  const artifacts = result.artifacts.filter(
-    (path) => !saved.some((file) => file === path || (path.endsWith('/') && file.startsWith(path))),
-  );
-  const rewritten = after.changed.filter((path) => !saved.includes(path) && !artifacts.includes(path));
-
-  const events = artifactsFound(artifacts);
-  if (after.changed.length > 0)
-    events.push({ type: 'tree-observed', place, author: { by: 'tool', task: taskIn(run, place) }, ...after });
-  if (artifacts.length < result.artifacts.length) events.push({ type: 'snapshot-distrusted', place });
-
-  const unknowns = outcome.result === 'unknown' ? (run.evidence[key]?.unknowns ?? 0) + 1 : 0;
-  const evidence: Evidence = { ...outcome, tree, stepId, unknowns };
+  const { events, rewritten } = aftermath(run, place, result);
+  const outcome = { ...result.outcome, tree, stepId };
   // A result says nothing about a tree that changed under it, so the check runs again on the new one.
   if (rewritten.length === 0)
-    return after.tree === tree ? [...events, { type: 'check-finished', checks, key, evidence }] : events;
+    return result.after.tree === tree ? [...events, ...recorded(run, { checks, basis }, outcome)] : events;
   events.push({ type: 'source-rewritten', place, checks });
-  if (!rewriters.includes(check)) return events;
+  if (!placeOf(run, place).rewriters.includes(check)) return events;
   const summary = `it keeps rewriting ${listOf(rewritten)}; make it stop, or ignore those files`;
   return [
     ...events,
-    { type: 'check-finished', checks, key, evidence: { ...evidence, result: 'unknown', summary, unknowns: 2 } },
+    { type: 'check-finished', checks, basis, evidence: { ...outcome, result: 'unknown', summary, unknowns: 2 } },
   ];
+}
+
+function recorded(
+  run: Run,
+  { checks, basis }: { checks: string[]; basis: string },
+  outcome: Omit<Evidence, 'unknowns'>,
+): Event[] {
+  const tries = checks.flatMap((id) => run.evidence[evidenceKey(basis, id)] ?? []);
+  const doubted = tries.find(({ secondTry }) => secondTry);
+  const unknowns = outcome.result === 'unknown' ? (tries[0]?.unknowns ?? 0) + 1 : 0;
+  const evidence: Evidence = { ...outcome, unknowns, ...(doubted && { secondTry: 'taken' }) };
+  return [{ type: 'check-finished', checks, basis, evidence }, ...(doubted ? flakeIn(checks, doubted, evidence) : [])];
 }
 
 export function artifactsFound(paths: string[]): Event[] {

@@ -1,20 +1,25 @@
 // From the last task to success.
 import { oneLine, plural } from '../../base/text';
-import { CLEANUP, FIX } from '../../contract/contract';
+import { isRunnable, CLEANUP, FIX } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { contractOf, treeOf } from '../../model/lookup';
+import { examinedBase, contractOf, treeOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
-import { describeFailures, evidenceKeys, shortfalls, type CheckSet } from '../../proof/evidence';
-import { needsFixing, needsRound, whyNotDone, reviewFindings } from '../../proof/review';
-import { ask, halt, notice, start, together, type Move } from '../common/moves';
+import { checksShowNothing } from '../../proof/check-rows';
+import { closingChecks, readings, describeFailures, shortfalls } from '../../proof/evidence';
+import { whyNotDone } from '../../proof/proof';
+import { reportViolations } from '../../proof/reports';
+import { needsFixing, needsRound } from '../../proof/review';
+import { inform, halt, start, together, type Move } from '../common/moves';
 import { attest } from '../review/attestation';
 import { openRound } from '../review/round';
 import { verify } from './checks';
+import { citation } from './citation';
 import { deliver } from './delivery';
-import { decideReplayFindings, holdViolations, inspect, replayAtClose } from './guard';
+import { examine } from './existing-change';
+import { holdViolations, inspect, raise, startOf } from './guard';
+import { decideReplayFindings, replayAtClose } from './replay';
 import { openCleanup, openFix } from './schedule';
-
-const closingChecks = (run: Run): CheckSet => ({ place: run.home, checks: contractOf(run).checks });
+import { showChange } from './show-change';
 
 export function close(run: Run): Event[] {
   // Work that was finished on the last iteration is still reviewed, so then the cleanup waits for that.
@@ -23,8 +28,11 @@ export function close(run: Run): Event[] {
     verify(run, closingChecks(run)) ??
     guardSkippedWork(run) ??
     fixFailures(run) ??
+    holdReports(run) ??
     (hasTurnLeft ? cleanUp(run) : undefined) ??
     replayAtClose(run) ??
+    examine(run) ??
+    showChange(run) ??
     passReview(run) ??
     cleanUp(run) ??
     decideReplayFindings(run) ??
@@ -33,30 +41,6 @@ export function close(run: Run): Event[] {
     deliver(run) ??
     succeed(run)
   );
-}
-
-/** A review of existing changes edits nothing until the person asks for that. */
-export function offerFix(run: Run): Move {
-  if (!run.policy.offerFix || run.closing.fixWanted) return undefined;
-  const set = closingChecks(run);
-  const reviewing = verify(run, set) ?? (needsRound(run) ? openRound(run) : undefined);
-  if (reviewing) return reviewing;
-  const open = reviewFindings(run, 'code');
-  const failures = shortfalls(run, set);
-  if (open.length + failures.length === 0) return undefined;
-  const found = [
-    open.length > 0 && plural(open.length, 'finding'),
-    failures.length > 0 && plural(failures.length, 'failing check'),
-  ];
-  const detail = [...open.map(({ id, severity, claim }) => `${id} (${severity}) ${claim}`), describeFailures(failures)]
-    .join('\n')
-    .trim();
-  return [
-    ask('review_result', `The review ended with ${found.filter(Boolean).join(' and ')}. Fix now?`, {
-      detail,
-      findings: open.map(({ id }) => id),
-    }),
-  ];
 }
 
 /** What a skipped task left behind is part of the result, so it is held to the same rules. */
@@ -71,10 +55,20 @@ function guardSkippedWork(run: Run): Move {
 function fixFailures(run: Run): Move {
   const failures = shortfalls(run, closingChecks(run));
   if (failures.length === 0) return undefined;
-  const cited: Event = { type: 'evidence-cited', keys: evidenceKeys(run, closingChecks(run)), accepted: false };
+  const cited = citation(run, closingChecks(run), { accepted: false });
   const unknown = failures.filter(({ evidence }) => evidence.result === 'unknown');
   if (unknown.length > 0) return [cited, halt(`A check gave no result. ${describeFailures(unknown)}`)];
   return [cited, openFix(run, `Every task is done, and these checks do not pass: ${describeFailures(failures)}.`)];
+}
+
+/** Some checks run only now, and their runners' reports count like any other's. */
+function holdReports(run: Run): Move {
+  if (examinedBase(run) !== null) return undefined;
+  const inspections = run.tasks.flatMap(({ inspection }) => inspection ?? []);
+  const violations = reportViolations(run, readings(run, closingChecks(run)), inspections);
+  if (violations.length === 0) return undefined;
+  const context = { task: FIX, replayed: false, originals: startOf(run), tree: treeOf(run, run.home) };
+  return [openFix(run, null), ...raise(run, violations, context)];
 }
 
 function cleanUp(run: Run): Move {
@@ -94,13 +88,12 @@ function audit(run: Run): Move {
 
 function succeed(run: Run): Event[] {
   const [unmet] = whyNotDone(run);
-  if (unmet) throw new Error(`The run was about to succeed, but ${unmet}`);
-  const checked = contractOf(run).checks.some(({ kind }) => kind !== 'count');
+  if (unmet) throw new Error(`The run was about to succeed without its proof. ${unmet}`);
+  const checked = contractOf(run).checks.some(isRunnable) && !checksShowNothing(run);
   const reviewed = run.policy.review !== 'never';
-  const proof =
-    checked && reviewed
-      ? 'The checks and the review passed on the same tree.'
-      : `The ${checked ? 'checks' : 'review'} passed.`;
+  let proof = `The ${checked ? 'checks' : 'review'} passed.`;
+  if (checked && reviewed) proof = 'The checks and the review passed on the same tree.';
+  if (!checked && !reviewed) proof = 'Nothing failed, but no test ran and nobody reviewed it.';
   const skipped = run.tasks.filter(
     ({ spec, status }) => status === 'skipped' && spec.id !== FIX && spec.id !== CLEANUP,
   ).length;
@@ -109,8 +102,10 @@ function succeed(run: Run): Event[] {
   const lastCall = run.attempts.at(-1)?.startedAt ?? 0;
   const unread = run.guidance.filter(({ kind, at }) => kind === 'note' && at > lastCall);
   return [
-    ...unread.map(({ text }) => notice(`This note came after the last call, so no agent read it: ${oneLine(text)}`)),
-    { type: 'evidence-cited', keys: evidenceKeys(run, closingChecks(run)), accepted: true },
+    ...unread.map(({ text }) =>
+      inform('unread-note', `This note came after the last call, so no agent read it: ${oneLine(text)}`),
+    ),
+    citation(run, closingChecks(run), { accepted: true }),
     { type: 'run-ended', outcome: 'succeeded', reason },
   ];
 }

@@ -1,22 +1,40 @@
 // What the engine does with the guard's observations. The reading of diffs itself is in workspace/guard.
-import { listOf, oneLine, plural } from '../../base/text';
-import { FIX } from '../../contract/contract';
+import { required } from '../../base/errors';
+import { listOf, oneLine } from '../../base/text';
 import type { Event } from '../../events/evolve';
 import { isOpen, type Finding } from '../../model/finding';
-import { contractOf, placeOf, placeOfFinding, taskOf, treeOf } from '../../model/lookup';
-import type { Violation } from '../../model/readings';
-import type { Run, TaskState } from '../../model/run';
-import type { Finished, Originals, TreeId } from '../../model/steps';
-import { readings, checkSetOf, type CheckSet } from '../../proof/evidence';
-import { ask, notice, start, WAIT, type Move } from '../common/moves';
+import { hasFullProof, placeOf, placeOfFinding, treeOf } from '../../model/lookup';
+import type { HiddenFile, Inspection, Violation } from '../../model/readings';
+import type { Run } from '../../model/run';
+import type { Originals, TreeId } from '../../model/steps';
+import type { TaskState } from '../../model/work-state';
+import { checksOf, readings, checkSetOf } from '../../proof/evidence';
+import { REPORT_RULES, reportViolations } from '../../proof/reports';
+import { isWaived } from '../../proof/waivers';
+import { inform, ask, start, WAIT, type Move } from '../common/moves';
 import { findingIds, resolvedByEngine } from '../review/ledger';
 import { nextTurn } from './progress';
 
-/** Opens a notice that reviewers are shown too. */
-export const UNKNOWN_REPLAY = 'The replay of the old checks is unknown';
+/** What a run that began under the first edition is held to, besides its scope and the replay. */
+const FIRST_RULES = ['test-deleted', 'skip-added', 'focus-added', 'todo-added', 'expected-failure-added'];
 
-const isSame = (finding: Finding, { source, rule, file }: Violation): boolean =>
-  finding.source === source && finding.guard?.rule === rule && finding.file === file;
+const HIDDEN_SOURCE = 'hidden-source';
+const HIDING_PLACES: Record<HiddenFile['behind'], string> = {
+  'ignore-rule': 'under an ignore rule',
+  'dependency-folder': 'in a dependency folder',
+  'info-exclude': "behind git's exclude file",
+};
+
+/** The finding has shown all that the violation is about. */
+export function isAbout(finding: Finding, { source, rule, file, items = [] }: Violation): boolean {
+  const shown = finding.guard?.items;
+  return (
+    finding.source === source &&
+    finding.guard?.rule === rule &&
+    finding.file === file &&
+    (!shown || items.every((item) => shown.includes(item)))
+  );
+}
 
 /** The open findings that this task's worker can mend by putting files back. */
 export function violationsOf(run: Run, task: TaskState): Finding[] {
@@ -28,6 +46,8 @@ export function violationsOf(run: Run, task: TaskState): Finding[] {
 export function replayFindings(run: Run): Finding[] {
   return run.findings.filter((finding) => isOpen(finding) && finding.guard?.replayed);
 }
+
+export const UNKNOWN_REPLAY = 'The replay of the old checks is unknown';
 
 export function originalsOf(findings: readonly Finding[]): Originals {
   return Object.fromEntries(findings.flatMap((finding) => Object.entries(finding.guard?.originals ?? {})));
@@ -41,50 +61,123 @@ export function unverifiedChanges(run: Run, task: TaskState): Originals {
   return Object.fromEntries([task, ...unverified].toReversed().flatMap(({ touched }) => Object.entries(touched)));
 }
 
+/** What the guard reads in the task's changes, and what no snapshot shows of them. */
+function causesOf(run: Run, task: TaskState): Violation[] {
+  const read = (task.inspection?.violations ?? []).filter(
+    ({ source, rule }) => hasFullProof(run) || source === 'scope' || FIRST_RULES.includes(rule),
+  );
+  const hidden = run.hidden.filter((file) => file.task === task.spec.id).map(hiddenSource);
+  return [...read, ...hidden].filter((violation) => !isWaived(run, violation));
+}
+
+function hiddenSource({ path, behind, isNew, digest }: HiddenFile): Violation {
+  const claim = `${path} was ${isNew ? 'added' : 'changed'} ${HIDING_PLACES[behind]}, so the checks see it, and neither the reviewer nor the shipped result does`;
+  return { source: 'guard', rule: HIDDEN_SOURCE, file: path, line: null, quote: null, claim, items: [digest] };
+}
+
+const isReported = ({ guard }: Finding): boolean => REPORT_RULES.includes(guard?.rule ?? '');
+
+export function resolveGone(findings: readonly Finding[], causes: readonly Violation[], tree: TreeId): Move {
+  const gone = findings.filter((finding) => !causes.some((violation) => isAbout(finding, violation)));
+  const why = ({ guard, file }: Finding): string =>
+    causes.some((each) => each.rule === guard?.rule && each.file === file)
+      ? 'There is more to it now, which is raised anew.'
+      : 'Its cause is gone.';
+  return gone.length > 0 ? gone.map((finding) => resolvedByEngine(finding.id, why(finding), tree)) : undefined;
+}
+
 /** Satisfied once the current tree has been inspected, and findings whose cause is gone are resolved. */
 export function inspect(run: Run, task: TaskState): Move {
   const tree = treeOf(run, task.place);
   if (task.inspection?.tree !== tree)
     return start(run, { kind: 'inspect', place: task.place, task: task.spec.id, tree });
-  const { violations } = task.inspection;
-  const gone = violationsOf(run, task).filter((finding) => !violations.some((violation) => isSame(finding, violation)));
-  return gone.length > 0 ? gone.map(({ id }) => resolvedByEngine(id, 'Its cause is gone.', tree)) : undefined;
+  return resolveGone(
+    violationsOf(run, task).filter((finding) => !isReported(finding)),
+    causesOf(run, task),
+    tree,
+  );
 }
 
 /**
  * The worker gets one turn to restore, and then the person decides. A change outside scope in the checkout goes
- * straight to them, since it may be their own.
+ * straight to them, since it may be their own. The guard's turn comes once the checks have passed.
  */
 export function holdViolations(run: Run, task: TaskState, source: Violation['source']): Move {
+  const tree = treeOf(run, task.place);
   const open = violationsOf(run, task).filter((finding) => finding.source === source);
-  const unraised = (task.inspection?.violations ?? []).filter(
-    (each) => each.source === source && !open.some((finding) => isSame(finding, each)),
-  );
-  if (unraised.length > 0) {
-    return raise(run, unraised, {
-      task: task.spec.id,
-      replayed: false,
-      originals: unverifiedChanges(run, task),
-      tree: treeOf(run, task.place),
-    });
-  }
-  if (open.length === 0) return undefined;
+  const causes = causesOf(run, task).filter((violation) => violation.source === source);
+  if (source === 'guard')
+    causes.push(...reportViolations(run, readings(run, checkSetOf(run, task)), inspectionsFor(run, task)));
+  const unraised = causes.filter((each) => !open.some((finding) => isAbout(finding, each)));
+  const settling =
+    resolveGone(open, causes, tree) ??
+    (unraised.length > 0
+      ? raise(run, unraised, { task: task.spec.id, replayed: false, originals: referenceOf(run, task), tree })
+      : undefined) ??
+    leaveToReviewer(run, open, tree);
+  if (settling || open.length === 0) return settling;
+
   const workerFirst =
     task.status === 'running' && !task.spec.investigate && (source === 'guard' || task.place !== 'checkout');
-  const isOwn = ({ file }: Finding): boolean => file !== null && Object.hasOwn(task.touched, file);
+  const isOwn = ({ file, guard }: Finding): boolean =>
+    file === null || guard?.rule === HIDDEN_SOURCE || Object.hasOwn(task.touched, file);
   if (workerFirst && open.some((finding) => !finding.answered && isOwn(finding)))
     return [nextTurn(task, 'Your last turn made changes that have to be put back.')];
   const who = open.some(isOwn) ? `Task ${task.spec.id}` : 'A task that is on hold';
   return decide(run, open, task.spec.id, `${who} ${offenceOf(open)}`);
 }
 
+/** A check that no earlier task ran is still compared with the start, so every task's changes may explain its report. */
+function inspectionsFor(run: Run, task: TaskState): Inspection[] {
+  const isBehind = checksOf(run, task).some(({ id }) => run.standing[id]?.tree !== task.base);
+  return (isBehind ? run.tasks : [task]).flatMap(({ inspection }) => inspection ?? []);
+}
+
+/** What Restore would put back. A task that has changed nothing yet answers for what the run did before it. */
+function referenceOf(run: Run, task: TaskState): Originals {
+  const own = unverifiedChanges(run, task);
+  return Object.keys(own).length > 0 ? own : startOf(run);
+}
+
+export function startOf({ changes: [first], changedPaths }: Run): Originals {
+  return first ? Object.fromEntries(changedPaths.map((path) => [path, first.from])) : {};
+}
+
+function leaveToReviewer(run: Run, open: readonly Finding[], tree: TreeId): Move {
+  const heard = open.filter(({ guard, answered }) => guard?.forReviewer && answered);
+  if (heard.length === 0 || run.policy.review === 'never') return undefined;
+  return heard.flatMap((finding) => [
+    waive(finding),
+    resolvedByEngine(finding.id, 'The worker stands by it, so the reviewer weighs it.', tree),
+    inform('left-to-review', `Left to the reviewer, in ${finding.file ?? 'the tests'}: ${finding.claim}`),
+  ]);
+}
+
+export function waive({ source, file, tree, guard }: Finding): Event {
+  const { rule, items = [] } = required(guard, "one of the guard's findings");
+  return {
+    type: 'violation-waived',
+    waiver: { source: source === 'scope' ? source : 'guard', rule, file, items, tree },
+  };
+}
+
+/** The new hidden files that these findings are about. Belay has no copy of one that was only changed. */
+export function removableFor(run: Run, findings: readonly Finding[]): string[] {
+  const isFound = (path: string): boolean =>
+    findings.some(({ file, guard }) => guard?.rule === HIDDEN_SOURCE && file === path);
+  return run.hidden.filter(({ path, isNew }) => isNew && isFound(path)).map(({ path }) => path);
+}
+
 function offenceOf(findings: Finding[]): string {
-  if (findings[0]?.source === 'guard') return 'weakened the tests';
-  if (allBreak(findings, 'hidden-by-ignore')) return 'hid files from review';
+  if (allBreak(findings, 'hidden-by-ignore') || allBreak(findings, HIDDEN_SOURCE)) return 'hid files from review';
+  if (findings[0]?.source === 'guard')
+    return findings.every(({ guard }) => FIRST_RULES.includes(guard?.rule ?? ''))
+      ? 'weakened the tests'
+      : 'may have taken a shortcut past the checks';
   return allBreak(findings, 'edited-by-person') ? 'would overwrite your edits' : 'changed files outside its scope';
 }
 
-function allBreak(findings: Finding[], rule: string): boolean {
+export function allBreak(findings: Finding[], rule: string): boolean {
   return findings.every(({ guard }) => guard?.rule === rule);
 }
 
@@ -97,115 +190,65 @@ export function overlapWarnings(run: Run, findings: readonly Finding[]): string[
   });
 }
 
-function decide(run: Run, findings: Finding[], task: string | null, what: string): Event[] {
+export function decide(run: Run, findings: Finding[], task: string | null, what: string): Event[] {
   const ids = findings.map(({ id }) => id);
   if (run.decisions.some((decision) => decision.findings.some((id) => ids.includes(id)))) return WAIT;
-  const files = [...new Set(findings.map(({ file }) => file ?? ''))];
+  const files = [...new Set(findings.flatMap(({ file }) => file ?? []))];
   const detail = [
-    ...findings.map(({ id, file, line, claim }) => `${id} ${file ?? ''}${line ? `:${line}` : ''}: ${claim}`),
+    ...findings.map(
+      ({ id, file, line, claim }) => `${id}${file === null ? '' : ` ${file}`}${line ? `:${line}` : ''}: ${claim}`,
+    ),
     ...overlapWarnings(run, findings),
+    ...findings.flatMap((finding) => whatRestoreDoes(run, finding)),
   ].join('\n');
-  return [
-    ask(findings[0]?.source === 'scope' ? 'scope' : 'guard', `${what}: ${oneLine(listOf(files, 3))}`, {
-      task,
-      findings: ids,
-      detail,
-    }),
-  ];
+  const question = `${what}: ${oneLine(files.length > 0 ? listOf(files, 3) : (findings[0]?.claim ?? ''))}`;
+  return [ask(findings[0]?.source === 'scope' ? 'scope' : 'guard', question, { task, findings: ids, detail })];
 }
 
-function raise(
+/** Where that is not simply to put the finding's file back. */
+function whatRestoreDoes(run: Run, finding: Finding): string[] {
+  const { id, file, guard } = finding;
+  if (file === null) return [`Restoring ${id} puts back ${listOf(Object.keys(guard?.originals ?? {}), 10)}.`];
+  if (guard?.rule !== HIDDEN_SOURCE) return [];
+  return removableFor(run, [finding]).length > 0
+    ? [`Restoring ${id} moves ${file} into the run's folder.`]
+    : [`Belay has no copy of ${file}. Put it back yourself, as by installing again, and then choose Restore.`];
+}
+
+export function raise(
   run: Run,
   violations: Violation[],
-  context: NonNullable<Omit<Finding['guard'] & { tree: TreeId }, 'rule'>>,
+  context: { task: string; replayed: boolean; originals: Originals; tree: TreeId },
 ): Event[] {
   const nextId = findingIds(run);
   const { task, replayed, tree } = context;
-  return violations.map(({ source, rule, file, line, quote, claim }) => {
-    const original = file === null ? undefined : context.originals[file];
-    const guard = {
-      task,
-      rule,
-      replayed,
-      originals: file !== null && original ? { [file]: original } : context.originals,
-    };
-    const requiredAction = replayed
-      ? 'Decide whether the goal calls for this change.'
-      : `Put back what was changed in ${file ?? 'the tests'}.`;
+  return violations.map((violation) => {
+    const { source, rule, file, line, quote, claim, items, forReviewer } = violation;
+    const originals = originalsFor(run, violation, context.originals);
+    const guard = { task, rule, replayed, originals, ...(items && { items }), ...(forReviewer && { forReviewer }) };
+    const requiredAction = replayed ? 'Decide whether the goal calls for this change.' : actionFor(violation);
     const evidence = { file, line, quote, confirmed: quote !== null, tree };
     const severity = source === 'guard' ? 'H' : 'M';
-    const raised = {
-      id: nextId(),
-      source,
-      severity,
-      salience: 4,
-      claim,
-      requiredAction,
-      ...evidence,
-      supersedes: null,
-      plan: null,
-      guard,
-    } as const;
+    const stated = { id: nextId(), source, severity, salience: 4, claim, requiredAction } as const;
+    const raised = { ...stated, ...evidence, supersedes: null, plan: null, guard };
     return { type: 'finding-raised', claim: raised, round: null, roundsOpen: 0 };
   });
 }
 
-function startReplay(run: Run, task: string | null, set: CheckSet, originals: Originals): Move {
-  const checks = readings(run, set).flatMap(({ check, evidence }) =>
-    check.kind !== 'count' && evidence.result !== 'unknown' ? [check.id] : [],
+/** A file goes back as far as the person last accepted it under the same rule, and no further. */
+function originalsFor(run: Run, { source, rule, file }: Violation, changed: Originals): Originals {
+  if (rule === HIDDEN_SOURCE) return {};
+  if (file === null || !Object.hasOwn(changed, file)) return changed;
+  const accepted = run.findings.findLast(
+    (each) => each.rejection && each.source === source && each.guard?.rule === rule && each.file === file,
   );
-  if (checks.length === 0 || Object.keys(originals).length === 0) return undefined;
-  if (run.steps.some(({ work }) => work.kind === 'check' || work.kind === 'replay')) return WAIT;
-  return start(run, { kind: 'replay', place: set.place, task, tree: treeOf(run, set.place), originals, checks });
+  const isSameReference = accepted?.guard?.originals[file] === changed[file] && !run.personalPaths.includes(file);
+  return { [file]: required(isSameReference ? accepted?.tree : changed[file], 'a reference') };
 }
 
-export function replayForTask(run: Run, task: TaskState): Move {
-  if (task.replayedOn === treeOf(run, task.place)) return undefined;
-  const toReplay = task.inspection?.toReplay ?? [];
-  const originals = Object.entries(unverifiedChanges(run, task)).filter(([path]) => toReplay.includes(path));
-  return startReplay(run, task.spec.id, checkSetOf(run, task), Object.fromEntries(originals));
-}
-
-/** One task can weaken what only another's check runs, so at the close every check is replayed against every change. */
-export function replayAtClose(run: Run): Move {
-  if (run.closing.replayedOn === treeOf(run, run.home)) return undefined;
-  return startReplay(run, null, { place: run.home, checks: contractOf(run).checks }, closingOriginals(run));
-}
-
-function closingOriginals(run: Run): Originals {
-  return { ...run.guarded, ...originalsOf(replayFindings(run)) };
-}
-
-export function replayFinished(
-  run: Run,
-  { task, tree, originals, checks, result }: Extract<Finished, { kind: 'replay' }>,
-): Event[] {
-  const coversFiles = Object.entries(closingOriginals(run)).every(([path, original]) => originals[path] === original);
-  const whole =
-    task === null ||
-    (coversFiles && checks.length === contractOf(run).checks.length && taskOf(run, task).place === run.home);
-  const replayed: Event = { type: 'checks-replayed', task, tree, whole };
-  if (result.verdict === 'unknown') {
-    const text = `${UNKNOWN_REPLAY}, so the changes to ${listOf(Object.keys(originals))} rest on review: ${result.reason}`;
-    return run.notices.some((each) => each.text === text) ? [replayed] : [replayed, notice(text)];
-  }
-  const violations = result.verdict === 'holds' ? [] : result.violations;
-  const open = replayFindings(run);
-  const gone = whole ? open.filter((finding) => !violations.some(({ file }) => file === finding.file)) : [];
-  const unraised = violations.filter(({ file }) => !open.some((finding) => finding.file === file));
-  return [
-    replayed,
-    ...gone.map(({ id }) => resolvedByEngine(id, 'The old checks pass on the new code, and run no more tests.', tree)),
-    ...raise(run, unraised, { task: task ?? FIX, replayed: true, originals, tree }),
-  ];
-}
-
-/** Honest work changes expectations too, so these hold up no task. The person decides them together, once. */
-export function decideReplayFindings(run: Run): Move {
-  const open = replayFindings(run);
-  if (open.length === 0) return undefined;
-  const what = allBreak(open, 'fewer-tests')
-    ? 'The checks run fewer tests than they did'
-    : `The old checks fail on the new code, and ${plural(open.length, 'file')} changed to fit`;
-  return decide(run, open, null, what);
+function actionFor({ rule, file }: Violation): string {
+  if (file === null) return 'Make every test that ran before run again, and pass for the right reason.';
+  if (rule === HIDDEN_SOURCE)
+    return `Move that code to where git sees it, or mend the ignore rule. Put a dependency back as it was installed.`;
+  return `Put back what was changed in ${file}.`;
 }

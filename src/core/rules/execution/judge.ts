@@ -3,15 +3,19 @@ import { commandLine, listOf, oneLine } from '../../base/text';
 import { CLEANUP, FIX, type Check } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
 import { contractOf, isFinished, taskOf, treeOf } from '../../model/lookup';
-import type { Run, TaskState, Turn } from '../../model/run';
-import { evidenceKeys, meetsAny, readings, shortfalls, checkSetOf } from '../../proof/evidence';
+import type { Run } from '../../model/run';
+import type { TaskState, Turn } from '../../model/work-state';
+import { meetsAny, readings, shortfalls, checkSetOf } from '../../proof/evidence';
 import { needsRound } from '../../proof/review';
 import { ask, start, type Move } from '../common/moves';
 import { verify } from './checks';
-import { holdViolations, inspect, replayForTask } from './guard';
+import { citation } from './citation';
+import { tryAgain } from './flakes';
+import { holdViolations, inspect } from './guard';
 import { catchUp, integrate } from './lanes';
 import { fresh } from './places';
 import { checksFailed, nextTurn, reviewAfterTurn, stalled } from './progress';
+import { replayForTask } from './replay';
 
 const CHECKED_CONTINUE = 3;
 
@@ -53,7 +57,7 @@ function heedWorker(run: Run, task: TaskState, turn: Turn): Move {
     ask('permission', question, {
       task: id,
       detail: `${denied.join('\n')}\n\nThe worker says: ${summary}`,
-      subject: 'denials',
+      subject: { about: 'denials' },
     }),
   ];
 }
@@ -64,12 +68,19 @@ export function undecidedDenials({ permissions }: Run, turn: Turn): string[] {
 
 function keepToPlan(run: Run, task: TaskState): Move {
   const expected = run.profile.expected_files;
-  if (expected === null || [...run.answered, ...run.decisions].some(({ subject }) => subject === 'size'))
+  if (
+    expected === null ||
+    [...run.answered, ...run.decisions].some(
+      ({ kind, subject }) => kind === 'design_choice' && subject.about === 'size',
+    )
+  )
     return undefined;
   const changed = [...new Set([...run.changedPaths, ...Object.keys(task.touched)])];
   if (changed.length < 2 * expected) return undefined;
   const question = `The work has outgrown the plan: ${changed.length} files changed, where it expected ${expected}.`;
-  return [ask('design_choice', question, { task: task.spec.id, detail: listOf(changed, 30), subject: 'size' })];
+  return [
+    ask('design_choice', question, { task: task.spec.id, detail: listOf(changed, 30), subject: { about: 'size' } }),
+  ];
 }
 
 function letContinue(run: Run, task: TaskState, turn: Turn): Move {
@@ -87,12 +98,13 @@ function passChecks(run: Run, task: TaskState, turn: Turn): Move {
   const set = checkSetOf(run, task);
   const install = task.inspection?.install ?? null;
   if (install && run.install !== false && commandLine(run.install?.command ?? []) !== commandLine(install.command)) {
-    const question = `Task ${task.spec.id} changed the dependencies in ${listOf(install.manifests)}. Run ${commandLine(install.command)}?`;
+    const packages = install.packages?.length ? ` (${oneLine(listOf(install.packages))})` : '';
+    const question = `Task ${task.spec.id} changed the dependencies in ${listOf(install.manifests)}${packages}. Run ${commandLine(install.command)}?`;
     return [
       ask('permission', question, {
         task: task.spec.id,
-        detail: 'It runs with your authority, before the checks.',
-        subject: 'install',
+        detail: [...(install.packages ?? []), 'It runs with your authority, before the checks.'].join('\n'),
+        subject: { about: 'install' },
       }),
     ];
   }
@@ -101,7 +113,10 @@ function passChecks(run: Run, task: TaskState, turn: Turn): Move {
   const failures = shortfalls(run, set, task);
   if (failures.length === 0 && turn.reply.status === 'done') return undefined;
   const excused = turn.reply.status === 'continue' ? task.continues % CHECKED_CONTINUE !== 0 : turn.findings.length > 0;
-  return [...checksFailed(run, task, { set, failures, excused }), ...reviewAfterTurn(run)];
+  const verdict = checksFailed(run, task, { set, failures, excused });
+  const insists = turn.reply.status === 'done' && task.seenTrees.includes(treeOf(run, task.place));
+  const isLastWord = verdict.some(({ type }) => type === 'task-blocked') || run.iterations >= run.limits.max_iterations;
+  return (insists || isLastWord ? tryAgain(run, set, failures) : undefined) ?? [...verdict, ...reviewAfterTurn(run)];
 }
 
 function requireChange(run: Run, task: TaskState, turn: Turn): Move {
@@ -144,10 +159,7 @@ export function taskAccepted(run: Run, id: string): Event[] {
     ([path]) => toReplay.includes(path) && !Object.hasOwn(run.guarded, path),
   );
   const results = readings(run, set);
-  const events: Event[] = [
-    { type: 'evidence-cited', keys: evidenceKeys(run, set), accepted: true },
-    { type: 'task-done', task: id },
-  ];
+  const events: Event[] = [citation(run, set, { accepted: true }), { type: 'task-done', task: id }];
   if (unseen.length > 0) events.push({ type: 'guarded-files-changed', originals: Object.fromEntries(unseen) });
   if (install && run.install) events.push({ type: 'install-settled', install });
   if (run.policy.review === 'each-task' || run.policy.review === 'each-turn')

@@ -2,11 +2,13 @@
 import { listOf } from '../../base/text';
 import { areDisjoint } from '../../contract/graph';
 import type { Event } from '../../events/evolve';
+import type { Evidence } from '../../model/evidence';
 import { contractOf, isFinished, placeOf, taskOf, treeOf } from '../../model/lookup';
-import type { Evidence, Run, TaskState } from '../../model/run';
+import type { Run } from '../../model/run';
 import type { Finished, Place } from '../../model/steps';
+import type { TaskState } from '../../model/work-state';
 import { readings } from '../../proof/evidence';
-import { notice, start, WAIT, type Move } from '../common/moves';
+import { inform, start, WAIT, type Move } from '../common/moves';
 import { verify } from './checks';
 import { fresh } from './places';
 import { nextTurn } from './progress';
@@ -47,7 +49,7 @@ const headlineOf = ({ errorClass }: Evidence): string => errorClass.replace(/ #\
 export function goSerial(why: string): Event[] {
   return [
     { type: 'lanes-tried', sound: false },
-    notice(`Tasks run one at a time, because a worktree could not reproduce the baseline: ${why}`),
+    inform('serial', `Tasks run one at a time, because a worktree could not reproduce the baseline: ${why}`),
   ];
 }
 

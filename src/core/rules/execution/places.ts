@@ -1,19 +1,21 @@
 // Keeping the engine's picture of a folder current.
 import { after, type Event } from '../../events/evolve';
-import type { Author } from '../../events/place';
 import { guardFindingsIn, isFinished, placeOf, taskOf } from '../../model/lookup';
+import type { HiddenFile } from '../../model/readings';
 import type { Run } from '../../model/run';
 import type { Originals, Place, Results, Sighting } from '../../model/steps';
 import { checksOf, evidenceOn } from '../../proof/evidence';
-import { notice, start, together, type Move } from '../common/moves';
+import { inform, start, together, type Move } from '../common/moves';
+import { type Author, bookChanges } from './authorship';
 import { overlapWarnings } from './guard';
 
 /** Satisfied once the place holds what it should, and its snapshot is current. */
 export function fresh(run: Run, place: Place): Move {
-  const { wanted, stale, restoring } = placeOf(run, place);
+  const { wanted, stale, restoring, removing } = placeOf(run, place);
   if (wanted) return start(run, { kind: 'sync', place, tree: wanted });
   if (stale) return start(run, { kind: 'observe', place });
-  if (restoring) return start(run, { kind: 'restore', place, originals: restoring });
+  if (restoring || removing.length > 0)
+    return start(run, { kind: 'restore', place, originals: restoring ?? {}, hidden: removing });
   return undefined;
 }
 
@@ -33,18 +35,43 @@ export function taskIn(run: Run, place: Place): string | null {
   return judged?.spec.id ?? null;
 }
 
-export function observed(run: Run, place: Place, { ignoredChanged, ...sighting }: Results['observe']): Event[] {
+export function observed(run: Run, place: Place, result: Results['observe']): Event[] {
+  const { ignoredChanged, hidden, reclaimed = [], ...sighting } = result;
   const { stale } = placeOf(run, place);
   let author: Author = { by: 'person' };
   if (stale === 'run') author = { by: 'tool', task: taskIn(run, place) };
   else if (stale && stale !== 'person') author = { by: 'worker', task: stale.task };
-  const seen: Event = { type: 'tree-observed', place, author, ...sighting };
-  if (!ignoredChanged || author.by !== 'worker') return [seen, ...warnOfOverlaps(run, place, seen)];
+  const booked = bookChanges(run, place, author, sighting);
+  const events = [
+    ...booked,
+    ...warnOfOverlaps(run, place, booked),
+    ...(hidden ? hiddenWork(run, place, author, hidden) : []),
+  ];
+  if (reclaimed.length > 0) events.push({ type: 'artifacts-reclaimed', paths: reclaimed });
+  if (!ignoredChanged || author.by !== 'worker') return events;
   // The worker may have installed or built what a failing check lacked, so that result cannot be reused.
   const fails = checksOf(run, taskOf(run, author.task)).some(
     (check) => evidenceOn(run, check, sighting.tree)?.result === 'fail',
   );
-  return fails ? [seen, { type: 'ignored-files-changed', task: author.task }, { type: 'evidence-expired' }] : [seen];
+  return fails
+    ? [...events, { type: 'ignored-files-changed', task: author.task }, { type: 'evidence-expired' }]
+    : events;
+}
+
+export function hiddenIn(run: Run, place: Place): Run['hidden'] {
+  return run.hidden.filter(({ task }) => taskOf(run, task).place === place);
+}
+
+/** The checks see hidden source though no tree holds it, so their results last only as long as it stays the same. */
+function hiddenWork(run: Run, place: Place, author: Author, found: HiddenFile[]): Event[] {
+  const known = hiddenIn(run, place);
+  const now = found.flatMap((file) => {
+    const same = known.find(({ path, digest }) => path === file.path && digest === file.digest);
+    return same ?? (author.by === 'worker' ? { ...file, task: author.task } : []);
+  });
+  if (now.length === known.length && now.every((file) => known.includes(file))) return [];
+  const elsewhere = run.hidden.filter((file) => !known.includes(file));
+  return [{ type: 'hidden-files-changed', hidden: [...elsewhere, ...now] }, { type: 'evidence-expired' }];
 }
 
 /** The trees that the files in a place are compared with, and would be put back to. */
@@ -57,13 +84,13 @@ export function referencesIn(run: Run, place: Place): Originals[] {
 }
 
 /** A decision that is pending was put without this warning. */
-function warnOfOverlaps(run: Run, place: Place, seen: Event): Event[] {
+function warnOfOverlaps(run: Run, place: Place, booked: Event[]): Event[] {
   const asked = guardFindingsIn(run, place).filter(({ id }) =>
     run.decisions.some(({ findings }) => findings.includes(id)),
   );
   const known = overlapWarnings(run, asked);
-  const warnings = asked.length > 0 ? overlapWarnings(after(run, [seen]), asked) : [];
-  return warnings.filter((text) => !known.includes(text)).map(notice);
+  const warnings = asked.length > 0 ? overlapWarnings(after(run, booked), asked) : [];
+  return warnings.filter((text) => !known.includes(text)).map((text) => inform('overlap', text));
 }
 
 /** Why an in-place run cannot go on, when the checkout has moved to another branch under it. */

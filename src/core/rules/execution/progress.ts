@@ -3,8 +3,10 @@ import { plural } from '../../base/text';
 import { isRunnable } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
 import { treeOf } from '../../model/lookup';
-import type { Run, TaskState } from '../../model/run';
-import { describeFailures, evidenceKeys, isBetter, readings, type Reading, type CheckSet } from '../../proof/evidence';
+import type { Run } from '../../model/run';
+import type { TaskState } from '../../model/work-state';
+import { describeFailures, isBetter, readings, type Reading, type CheckSet } from '../../proof/evidence';
+import { citation } from './citation';
 
 export function nextTurn(task: TaskState, feedback: string | null): Event {
   return { type: 'turn-closed', task: task.spec.id, feedback };
@@ -40,7 +42,7 @@ interface Verdict {
 /** The checks have run, and the task is not done. */
 export function checksFailed(run: Run, task: TaskState, { set, failures, excused }: Verdict): Event[] {
   const { id } = task.spec;
-  const cited: Event = { type: 'evidence-cited', keys: evidenceKeys(run, set), accepted: false };
+  const cited = citation(run, set, { accepted: false });
   const unknown = failures.filter(({ evidence }) => evidence.result === 'unknown');
   if (unknown.length > 0) {
     return [

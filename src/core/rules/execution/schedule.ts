@@ -2,7 +2,8 @@
 import { CLEANUP, FIX, plainTask } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
 import { contractOf, isFinished, treeOf, stepsIn } from '../../model/lookup';
-import type { Run, TaskState } from '../../model/run';
+import type { Run } from '../../model/run';
+import type { TaskState } from '../../model/work-state';
 import { checksOf, evidenceOn } from '../../proof/evidence';
 import { needsFixing, needsRound } from '../../proof/review';
 import { halt, together, WAIT, type Move } from '../common/moves';

@@ -2,13 +2,17 @@
 import { listOf, oneLine } from '../../base/text';
 import { FIX } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { contractOf, taskOf } from '../../model/lookup';
-import type { Run, TaskState } from '../../model/run';
+import { hasFullProof, contractOf, taskOf } from '../../model/lookup';
+import type { Run } from '../../model/run';
 import type { Call } from '../../model/steps';
+import type { TaskState } from '../../model/work-state';
+import { checkSetOf, shortfalls } from '../../proof/evidence';
 import { reviewFindings } from '../../proof/review';
 import { answerTo, callTo, consult, isUnderWay, type CallTo } from '../common/calls';
-import { ask, notice, reach, WAIT, type Move } from '../common/moves';
+import { inform, ask, reach, WAIT, type Move } from '../common/moves';
 import { takeResponses } from '../review/ledger';
+import { verify } from './checks';
+import { tryAgain } from './flakes';
 import { violationsOf } from './guard';
 import { fresh } from './places';
 
@@ -44,7 +48,13 @@ function recover(run: Run, task: TaskState): Move {
   if (reply) {
     const given: Event = { type: 'recovery-given', task: id, hypothesis: reply.hypothesis };
     const reason = `Recovery advised stopping: ${reply.hypothesis}`;
-    return reply.action === 'retry' ? [given] : [given, { type: 'task-blocked', task: id, reason, stalled: false }];
+    if (reply.action === 'retry') return [given];
+    const set = checkSetOf(run, task);
+    const checking = hasFullProof(run)
+      ? (verify(run, set) ?? tryAgain(run, set, shortfalls(run, set, task)))
+      : undefined;
+    const wasChance = hasFullProof(run) && shortfalls(run, set, task).length === 0;
+    return checking ?? (wasChance ? [given] : [given, { type: 'task-blocked', task: id, reason, stalled: false }]);
   }
   if (run.steps.some(({ work }) => work.kind === 'agent' && work.call.role === 'recovery')) return WAIT;
   return run.recoveries >= run.limits.max_recoveries ? reach(run, 'max_recoveries') : consult(run, call);
@@ -82,7 +92,8 @@ export function turnTaken(run: Run, call: Call): Event[] {
   const isNew = (text: string): boolean => !run.choices.some((choice) => choice.text === text);
   const choices = reply.choices.filter(({ text, salience }) => salience > run.rope && isNew(text));
   const isUnforeseen = (risk: string): boolean =>
-    !run.planning?.frame?.triggers.includes(risk) && !run.answered.some(({ subject }) => subject === risk);
+    !run.planning?.frame?.triggers.includes(risk) &&
+    !run.answered.some(({ kind, detail }) => kind === 'design_choice' && detail === risk);
   const risks = run.planning?.approval ? reply.triggers.filter(isUnforeseen) : [];
   const responses = takeResponses(run, 'worker', call.findings, reply.responses);
   const disputes = responses.filter(({ type }) => type === 'dispute-opened').length;
@@ -98,22 +109,44 @@ export function turnTaken(run: Run, call: Call): Event[] {
       denials,
     },
     ...responses,
+    ...claims(run, reply.proves),
     ...(disputes > 0 && !disputesAll && reply.status === 'blocked' ? [{ type: 'review-due', due: true } as const] : []),
     // A side effect changes what checks see, though the tree stays the same.
     ...(task.spec.side_effects.length > 0 ? [{ type: 'evidence-expired' } as const] : []),
-    ...(denials.length > 0 && !run.notices.some(({ text }) => text === refusals) ? [notice(refusals)] : []),
+    ...(denials.length > 0 && !run.notices.some(({ text }) => text === refusals)
+      ? [inform('permission-refused', refusals)]
+      : []),
     ...choices.map(({ text, salience }) =>
       ask('design_choice', `The worker on ${id} made a choice of salience ${salience}: ${oneLine(text)}`, {
         task: id,
         detail: text,
+        subject: { about: 'choice' },
       }),
     ),
     ...risks.map((risk) =>
       ask('design_choice', `Task ${id} met a risk that the plan did not foresee: ${oneLine(risk)}`, {
         task: id,
         detail: risk,
-        subject: risk,
+        subject: { about: 'risk' },
       }),
     ),
+  ];
+}
+
+/** The latest word on a criterion replaces the earlier, so that a wrong claim can be corrected or withdrawn. */
+function claims(run: Run, proves: Run['proves']): Event[] {
+  const named = contractOf(run)
+    .criteria.map(({ id }) => id)
+    .filter((id) => proves.some(({ criterion }) => criterion === id));
+  if (named.length === 0 || !hasFullProof(run)) return [];
+  const testsFor = (id: string): string[] => [
+    ...new Set(proves.flatMap(({ criterion, tests }) => (criterion === id ? tests : []))),
+  ];
+  const kept = run.proves.filter(({ criterion }) => !named.includes(criterion));
+  return [
+    {
+      type: 'tests-claimed',
+      proves: [...kept, ...named.map((criterion) => ({ criterion, tests: testsFor(criterion) }))],
+    },
   ];
 }

@@ -1,14 +1,15 @@
 // From a frozen draft to a contract.
 import { required } from '../../base/errors';
 import { oneLine, plural } from '../../base/text';
-import type { Limits } from '../../contract/contract';
+import { definitionOf } from '../../contract/check-kinds';
+import { type Check, type Contract, isRunnable, type Limits } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { planningOf } from '../../model/lookup';
+import { hasFullProof, planningOf } from '../../model/lookup';
 import type { Draft, Planning, Profile } from '../../model/plan';
 import type { Run } from '../../model/run';
 import { reviewFindings } from '../../proof/review';
 import { adopt } from '../common/adopt';
-import { abandon, ask, notice } from '../common/moves';
+import { inform, abandon, ask } from '../common/moves';
 import { attest } from '../review/attestation';
 import { resolvedByEngine } from '../review/ledger';
 import { whyNeedsEyes } from './eyes';
@@ -22,7 +23,8 @@ function latestDraft(run: Run): Draft {
 export function seekApproval(run: Run, planning: Planning): Event[] {
   const draft = latestDraft(run);
   // A call that is no longer needed may still be waiting for its quota.
-  if (run.steps.length > 0) return abandon(run, run.steps);
+  const calls = run.steps.filter(({ work }) => work.kind !== 'survey');
+  if (calls.length > 0) return abandon(run, calls);
   if (run.setup.planOnly) {
     return (
       attest(run, draft.hash) ?? [
@@ -35,7 +37,7 @@ export function seekApproval(run: Run, planning: Planning): Event[] {
   if (mayApproveItself(run, planning, draft)) {
     const why = run.setup.autopilot ? 'the run is end to end' : `the rope is ${run.rope}`;
     return [
-      notice(`The plan (${tasks}) passed review and ${why}, so work begins without asking.`),
+      inform('plan-approved', `The plan (${tasks}) passed review and ${why}, so work begins without asking.`),
       ...approve(run, { by: 'Belay' }),
     ];
   }
@@ -49,7 +51,7 @@ export function seekApproval(run: Run, planning: Planning): Event[] {
   return [
     ask('plan_approval', `The plan is ready, with ${tasks}: ${oneLine(draft.summary)}`, {
       detail,
-      subject: draft.hash,
+      subject: { hash: draft.hash },
     }),
   ];
 }
@@ -72,7 +74,20 @@ interface Approval {
 export function approve(run: Run, { by, endToEnd = false, profile, chosen = run.chosenLimits }: Approval): Event[] {
   const draft = latestDraft(run);
   const terms = { profile: { ...draft.profile, ...profile }, endToEnd: endToEnd || run.setup.autopilot, chosen };
-  return [...closeBlockers(run), { type: 'plan-approved', hash: draft.hash, by }, adopt(run, draft.contract, terms)];
+  const contract = { ...draft.contract, checks: [...draft.contract.checks, ...checksForTheClose(run, draft.contract)] };
+  return [...closeBlockers(run), { type: 'plan-approved', hash: draft.hash, by }, adopt(run, contract, terms)];
+}
+
+/** The project's own checks that a plan narrows or drops. No task answers for them, and they run at the close. */
+export function checksForTheClose(run: Run, { checks }: Contract): Check[] {
+  const { givenChecks, projectChecks } = run.setup;
+  if (!hasFullProof(run) || givenChecks.length > 0) return [];
+  const termsOf = (check: Check): string => (isRunnable(check) ? definitionOf({ ...check, timeout_seconds: 0 }) : '');
+  const planned = new Set(checks.map(termsOf));
+  const freeId = (id: string): string => (checks.some((check) => check.id === id) ? freeId(`project-${id}`) : id);
+  return projectChecks
+    .filter((check) => isRunnable(check) && !planned.has(termsOf(check)))
+    .map((check) => ({ ...check, id: freeId(check.id) }));
 }
 
 /** A revision is never reviewed again: its finding-to-fix map is what the person reads instead. */

@@ -9,5 +9,5 @@ export function attest(run: Run, subject: string): Move {
   const detail =
     criteria.length > 0 ? `Only you can judge these criteria:\n${criteria.join('\n')}` : 'No finding is open.';
   const question = `${run.contract ? 'The work is finished' : 'The plan has converged'}. Read the report, then sign for it or reopen it.`;
-  return [ask('attestation', question, { detail, subject })];
+  return [ask('attestation', question, { detail, subject: { signed: subject } })];
 }

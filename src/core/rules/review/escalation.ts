@@ -1,29 +1,34 @@
 // What a finished round asks of the person.
 import { required } from '../../base/errors';
-import { oneLine, plural } from '../../base/text';
+import { listOf, oneLine, plural } from '../../base/text';
 import type { Event } from '../../events/evolve';
 import type { Finding, RoundResult } from '../../model/finding';
-import { findingOf } from '../../model/lookup';
+import { hasFullProof, findingOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
 import { reviewsInPhase } from '../../model/usage';
-import { ask } from '../common/moves';
+import { reviewFindings, subjectNow } from '../../proof/review';
+import { type Move, ask } from '../common/moves';
 import { askAboutBlocker } from './blockers';
 
 const STALLED_AFTER_ROUNDS = 3;
 const WARN_WITH_ROUNDS_LEFT = 2;
 const SMALLEST_LIMIT_TO_WARN = 4;
 
-/**
- * `run` has the round closed, and `scored` lists the findings whose salience is new. The rope decides what is asked, and
- * never what stays open.
- */
-export function escalate(run: Run, round: RoundResult, scored: string[]): Event[] {
+interface Changes {
+  /** The findings whose salience is new. */
+  scored: string[];
+  /** Those that the person had rejected, and that are back with a higher severity. */
+  returned: string[];
+}
+
+/** `run` has the round closed. The rope decides what is asked, and never what stays open. */
+export function escalate(run: Run, round: RoundResult, changes: Changes): Event[] {
   // Until the person asks for fixes, the offer to fix is the only question.
   if (run.policy.offerFix && !run.closing.fixWanted) return [];
   const open = round.stillOpen.map((id) => findingOf(run, id));
   const unasked = open.filter(({ id }) => !run.decisions.some(({ findings }) => findings.includes(id)));
   return [
-    ...unasked.flatMap((finding) => aboutFinding(run, finding, scored.includes(finding.id))),
+    ...unasked.flatMap((finding) => aboutFinding(run, finding, changes)),
     ...aboutRoundLimit(run, open),
     ...aboutRound(run, round),
   ];
@@ -34,16 +39,25 @@ function describe({ claim, file, line, quote, requiredAction }: Finding): string
   return [claim, where, requiredAction && `Required: ${requiredAction}`].filter(Boolean).join('\n\n');
 }
 
-function aboutFinding(run: Run, finding: Finding, isNewlyScored: boolean): Event[] {
+function aboutFinding(run: Run, finding: Finding, { scored, returned }: Changes): Event[] {
   const { id, state, dispute, salience } = finding;
   const claim = oneLine(finding.claim);
   const about = { findings: [id], detail: describe(finding) };
   if (state === 'disputed') return dispute?.reviewer ? [askAboutDispute(finding, dispute.reviewer)] : [];
   if (finding.disposition?.kind === 'direction_change') return [askAboutBlocker(finding)];
+  if (returned.includes(id)) {
+    const detail = `${about.detail}\n\n${finding.history.at(-1)?.text ?? ''}`;
+    return [
+      ask('finding', `${id}, which you rejected, is back with severity ${finding.severity}: ${claim}`, {
+        ...about,
+        detail,
+      }),
+    ];
+  }
   if (finding.roundsOpen >= STALLED_AFTER_ROUNDS)
     return [ask('stall', `${id} is still open after ${finding.roundsOpen} rounds: ${claim}`, about)];
   const wasWeighed = finding.supersedes !== null && findingOf(run, finding.supersedes).salience >= salience;
-  const isSerious = isNewlyScored && salience > run.rope && !wasWeighed;
+  const isSerious = scored.includes(id) && salience > run.rope && !wasWeighed;
   return isSerious ? [ask('finding', `Serious finding ${id}: ${claim}`, about)] : [];
 }
 
@@ -56,6 +70,26 @@ export function askAboutDispute(finding: Finding, position: string): Event {
     detail,
     findings: [finding.id],
   });
+}
+
+/** The fixes have brought the code back to a tree that an earlier round objected to, so the findings contradict. */
+export function aboutReturn(run: Run): Move {
+  const next = run.rounds.length + 1;
+  const tree = subjectNow(run);
+  const open = reviewFindings(run, 'code').filter(({ state }) => state === 'open');
+  const earlier = run.rounds.findLast((round) => round.phase === 'code' && round.subject === tree);
+  if (!hasFullProof(run) || !earlier || earlier === run.rounds.at(-1) || open.length === 0) return undefined;
+  const objections = (earlier.result?.stillOpen ?? [])
+    .map((id) => findingOf(run, id))
+    .filter(({ state }) => state === 'resolved');
+  const isRuledOn = run.findings.some(({ rejection }) => rejection && rejection.round >= earlier.number);
+  const wasAsked = run.answered.some(({ kind, subject }) => kind === 'stall' && subject?.round === next);
+  if (objections.length === 0 || isRuledOn || wasAsked) return undefined;
+
+  const ids = (findings: Finding[]): string[] => findings.map(({ id }) => id);
+  const question = `The review is going round: fixing ${listOf(ids(open))} brought back the code that ${listOf(ids(objections))} objected to.`;
+  const detail = [...objections, ...open].map((finding) => `${finding.id}: ${describe(finding)}`).join('\n\n');
+  return [ask('stall', question, { findings: ids(open), detail, subject: { round: next } })];
 }
 
 function aboutRoundLimit(run: Run, open: Finding[]): Event[] {

@@ -1,13 +1,16 @@
 // Turns a round's replies into entries in the ledger.
+import { required } from '../../base/errors';
 import { after, type Event } from '../../events/evolve';
 import { bySeverity, isOpen, type Claim, type Finding, type Round } from '../../model/finding';
-import { findingOf } from '../../model/lookup';
+import { hasFullProof, findingOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
 import { isUnheard, phaseOfFinding, reviewFindings } from '../../proof/review';
 import type { AnswerOf } from '../common/calls';
 import { directionChanges, needsRuling } from './blockers';
 import { findingIds } from './ledger';
+import { isAlike, isNewEvidence, isOnSameCode } from './likeness';
 import type { ReviewRole } from './round';
+import { rulingsIn } from './rulings';
 
 type Review = AnswerOf<ReviewRole>;
 
@@ -26,12 +29,19 @@ export function mergeReviews(run: Run, round: Round, reviews: readonly Review[])
   };
 
   const repeats: { id: string; claim: string }[] = [];
+  const paired = new Set<string>();
   const enter = (report: Report): void => {
     const earlier = earlierOf(ledger, round, report);
+    const twin = earlier ? undefined : twinOf(ledger, round, report.claim, paired);
+    if (twin) {
+      paired.add(twin.id);
+      return record(joined(twin, report.claim));
+    }
     if (earlier) repeats.push({ id: earlier.id, claim: report.claim.claim });
     record(earlier ? restate(ledger, round, report, earlier) : [raise(ledger, round, report.claim, 0)]);
   };
   for (const review of reviews) reportsIn(review, round).forEach(enter);
+  unmetCriteria(run, round, reviews).forEach(enter);
   for (const claim of directionChanges(reviews.map(({ reply }) => reply))) {
     const id = findingIds(ledger)();
     enter({ claim, duplicateOf: null });
@@ -84,6 +94,18 @@ function reportsIn(review: Review, round: Round): Report[] {
   });
 }
 
+/** Like a finding beside an approval, a criterion that is ruled not met counts whatever the verdict. */
+function unmetCriteria(run: Run, round: Round, reviews: readonly Review[]): Report[] {
+  const blank = blankClaim(required(reviews[0], 'a review'), round);
+  return rulingsIn(run, round, reviews).flatMap(({ id, met, quote }) => {
+    const claim = `${id} is not met: ${run.contract?.criteria.find((each) => each.id === id)?.text ?? ''}`;
+    const requiredAction = `Meet the criterion.${quote ? ` The reviewer read: ${quote}` : ''}`;
+    return met
+      ? []
+      : [{ claim: { ...blank, severity: 'M', salience: 2, claim, requiredAction, criterion: id }, duplicateOf: null }];
+  });
+}
+
 function bareRejection(review: Review, round: Round): Report {
   const claim = `The reviewer did not approve, and named no finding: ${review.reply.summary || 'it gave no reason.'}`;
   const requiredAction = 'Address the objection, or dispute it.';
@@ -93,7 +115,7 @@ function bareRejection(review: Review, round: Round): Report {
   };
 }
 
-/** The finding that a report is about: the one that it names, or else one with the same file, quote and claim. */
+/** The finding that a report is about: the one that it names, or else its like, or else a rejected one on its quote. */
 function earlierOf(run: Run, round: Round, { claim, duplicateOf }: Report): Finding | undefined {
   const inPhase = (finding: Finding): boolean => phaseOfFinding(finding) === round.phase;
   const named = run.findings.find(
@@ -102,8 +124,27 @@ function earlierOf(run: Run, round: Round, { claim, duplicateOf }: Report): Find
       (inPhase(finding) || (!finding.guard && finding.rejection !== null)),
   );
   let earlier = named ?? run.findings.find((each) => inPhase(each) && isAlike(each, claim));
+  if (hasFullProof(run))
+    earlier ??= run.findings.find((each) => inPhase(each) && each.rejection && isOnSameCode(each, claim));
   while (earlier?.link) earlier = findingOf(run, earlier.link);
   return earlier;
+}
+
+/** The other reviewer's report, in this round, on the same code. */
+function twinOf(run: Run, round: Round, claim: Report['claim'], paired: ReadonlySet<string>): Finding | undefined {
+  const isNew = (each: Finding): boolean => each.raisedRound === round.number && isOpen(each) && !paired.has(each.id);
+  return run.findings.find(
+    (each) => hasFullProof(run) && isNew(each) && each.source !== claim.source && isOnSameCode(each, claim),
+  );
+}
+
+/** Both wordings are kept, so nothing is lost should they be two faults after all. */
+function joined(twin: Finding, claim: Report['claim']): Event[] {
+  const text = `The other reviewer adds: ${claim.claim}`;
+  return [
+    { type: 'finding-remarked', finding: twin.id, by: 'reviewer', text },
+    ...reweigh(twin, claim, `${twin.requiredAction}\n${text} ${claim.requiredAction}`.trim()),
+  ];
 }
 
 function raise(
@@ -131,7 +172,9 @@ function restate(run: Run, round: Round, { claim, duplicateOf }: Report, earlier
   if (earlier.state === 'rejected_with_reason') {
     if (phaseOfFinding(earlier) === round.phase && isNewEvidence(claim, earlier))
       return reopen(earlier, claim, 'New evidence');
-    const text = 'Raised again with no new evidence, so it stays rejected.';
+    if (hasFullProof(run) && phaseOfFinding(earlier) === round.phase && bySeverity(claim, earlier) < 0)
+      return reopen(earlier, claim, 'Raised again, as more severe');
+    const text = `Raised again with no new evidence, so it stays rejected: ${claim.claim}`;
     return [{ type: 'finding-remarked', finding: earlier.id, by: 'engine', text }];
   }
   // Rewording a disputed finding must not take it out of the person's hands.
@@ -147,16 +190,6 @@ function restate(run: Run, round: Round, { claim, duplicateOf }: Report, earlier
   }
   const duplicate = [raise(run, round, claim, 0), link(newId, earlier.id, `A duplicate of ${earlier.id}.`)];
   return [...(duplicateOf === null ? [] : duplicate), ...reweigh(earlier, claim, earlier.requiredAction)];
-}
-
-function isAlike(a: Report['claim'], b: Report['claim']): boolean {
-  return a.file === b.file && a.quote === b.quote && a.claim === b.claim;
-}
-
-/** The same text with other spacing, or a part of it, is what the person has seen already. */
-function isNewEvidence({ confirmed, file, quote }: Report['claim'], earlier: Finding): boolean {
-  const squeezed = (text: string | null): string => (text ?? '').replace(/\s/g, '');
-  return confirmed && (file !== earlier.file || !squeezed(earlier.quote).includes(squeezed(quote)));
 }
 
 function reopen(earlier: Finding, claim: Report['claim'], why: string): Event[] {

@@ -2,7 +2,7 @@
 import { required } from '../../base/errors';
 import { after, type Event } from '../../events/evolve';
 import { HIGHEST_EFFORT } from '../../model/agents';
-import type { Round, RoundReviewer } from '../../model/finding';
+import { bySeverity, type Round, type RoundReviewer } from '../../model/finding';
 import { spentBudget } from '../../model/limits';
 import { findingOf, vendorOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
@@ -10,14 +10,17 @@ import { reviewsInPhase } from '../../model/usage';
 import { isUnheard, phaseNow, remainingTasks, subjectNow, reviewFindings } from '../../proof/review';
 import { answerTo, callTo, unavailable, untilAnswered, type AnswerOf, type CallTo } from '../common/calls';
 import { reach, together, WAIT, type Move } from '../common/moves';
-import { askAboutDispute, escalate } from './escalation';
+import { aboutReturn, askAboutDispute, escalate } from './escalation';
 import { mergeReviews } from './merge';
+import { rulingsIn } from './rulings';
 
 export type ReviewRole = 'reviewer' | 'self_reviewer' | 'plan_reviewer';
 
 export function openRound(run: Run): Event[] {
   const spent = reviewsInPhase(run) >= run.limits.max_reviews ? 'max_reviews' : spentBudget(run);
   if (spent) return disputesUnheard(run) ?? reach(run, spent);
+  const circling = aboutReturn(run);
+  if (circling) return circling;
   const phase = phaseNow(run);
   const findings = reviewFindings(run, phase).map(({ id }) => id);
   const round = {
@@ -71,10 +74,15 @@ export function finishRound(run: Run): Move {
     event.type === 'finding-raised' ? [event.claim.id] : event.type === 'finding-reopened' ? [event.finding] : [],
   );
   const resolved = merged.flatMap((event) => (event.type === 'finding-resolved' ? [event.finding] : []));
-  const result = { reviewers: answers.map((answer) => reviewerRecord(run, answer)), raised, resolved, stillOpen };
+  const reviewers = answers.map((answer) => reviewerRecord(run, answer));
+  const result = { reviewers, raised, resolved, stillOpen, criteria: rulingsIn(run, round, answers) };
   const closed: Event = { type: 'round-closed', result };
   const graver = round.findings.filter((id) => findingOf(ledger, id).salience > findingOf(run, id).salience);
-  return [...merged, closed, ...escalate(after(ledger, [closed]), result, [...raised, ...graver])];
+  const returned = run.findings.filter(
+    (before) => before.rejection && bySeverity(findingOf(ledger, before.id), before) < 0,
+  );
+  const changes = { scored: [...raised, ...graver], returned: returned.map(({ id }) => id) };
+  return [...merged, closed, ...escalate(after(ledger, [closed]), result, changes)];
 }
 
 export function workerVendors(run: Run): Set<string> {
@@ -88,7 +96,7 @@ function requireCrossVendor(run: Run, call: CallTo<ReviewRole>): Move {
   if (call.role !== 'reviewer' || !run.setup.settings.review.require_cross_vendor || answerTo(run, call))
     return undefined;
   if (!workerVendors(run).has(vendorOf(run, call.agent))) return undefined;
-  if (run.decisions.some(({ subject }) => subject === call.key)) return WAIT;
+  if (run.decisions.some(({ kind, subject }) => kind === 'agent_unavailable' && subject.call === call.key)) return WAIT;
   return [
     unavailable(
       run,
