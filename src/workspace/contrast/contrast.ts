@@ -57,7 +57,7 @@ export async function contrastWithOldSource(dir: Dir, request: ContrastRequest):
 
   const log = openCappedLog(request.logFile);
   try {
-    const bench = { ...request, dir, testFiles, log };
+    const bench = { ...request, dir, testFiles, undone: change.undone, log };
     return { sourceChanged, ...(await compare(bench, probes, change, subjects)) };
   } finally {
     await log.close();

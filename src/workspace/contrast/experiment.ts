@@ -12,7 +12,7 @@ import type { TestReport } from '../runners/report';
 import type { Invocation } from '../toolchain/invocations';
 import { rewriteCommand, type Purpose } from './commands';
 import { applyOverlay, goFilter, withoutOtherTests, withRewrittenScripts } from './narrowing';
-import type { Version } from './old-source';
+import { removeBuildsOf, type Version } from './old-source';
 
 /** A check, with what is known of it before the experiment. */
 export interface Probe {
@@ -36,6 +36,8 @@ export interface Setting {
   prepare: string[][];
   probes: Probe[];
   testFiles: string[];
+  /** The files in which the two versions differ. */
+  undone: string[];
   /** The test files to run, or null for all. */
   wanted: ReadonlySet<string> | null;
   omitted: Purpose[];
@@ -59,6 +61,7 @@ export function experiment<T>(
   return withScratchCopy(dir, tree, async (copy) => {
     log.write(`# ${title}\n`);
     await applyOverlay(copy.path, texts);
+    await removeBuildsOf(copy, setting.undone);
     if (wanted)
       await applyOverlay(copy.path, await withoutOtherTests(dir.path, setting.testFiles, wanted, invocations));
     await applyOverlay(copy.path, await withRewrittenScripts(copy.path, invocations, omitted, wanted));
@@ -75,7 +78,9 @@ export function experiment<T>(
       if (unprepared) return { probe, outcome: unprepared, report: null };
       const check: RunnableCheck = {
         ...probe.check,
-        command: rewriteCommand(probe.check.command, omitted),
+        command: rewriteCommand(probe.check.command, omitted).map((word) =>
+          word.replaceAll(dir.path + path.sep, () => copy.path + path.sep),
+        ),
         timeout_seconds: patienceFor(probe),
       };
       const reports: (TestReport | null)[] = [];

@@ -1,12 +1,15 @@
 // Takes a change apart into its tests and the rest, and makes the project as it would be with the tests alone.
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Originals, TreeId } from '../../core/model/steps';
 import type { Dir } from '../git/git';
+import { ignoredPaths } from '../git/repository';
 import { changedFiles, withOriginals } from '../git/trees';
 import { matcher, relativeTo } from '../guard/globs';
 import { fileKindOf, type Definition } from '../guard/guarded-files';
 import { roleOf } from '../source/conventions';
 import { readEdits, type Edit } from '../source/edits';
+import { upFrom } from '../toolchain/disk';
 import { isTable, parseTable, TOML_FORMAT } from '../toolchain/tables';
 
 /** A tree, and the files that are to be written over it. */
@@ -28,6 +31,8 @@ export interface Change {
 const HELPER = /(?:^|[/._-])test[_-]?(?:util|helper|support|setup|lib)s?[/.]/i;
 /** Only today's dependencies are installed, and the new tests may need one. */
 const DEPENDENCY_LIST = /(?:^|\/)(?:go\.(?:mod|sum|work)|[^/]+\.lock|[^/]+-lock\.(?:json|yaml)|tsconfig[^/]*\.json)$/;
+
+const BUILD_OUTPUT = /^(?:dist|build|out|lib|esm|cjs|.*\.tsbuildinfo)$/;
 
 export async function takeApart(
   dir: Dir,
@@ -65,6 +70,18 @@ export async function takeApart(
     old: { tree: await withOriginals(dir, to, asOfOld(undone)), texts },
     undone,
   };
+}
+
+/** A copy comes with the checkout's build output, in which today's source would pass for the old. */
+export async function removeBuildsOf(copy: Dir, files: readonly string[]): Promise<void> {
+  const scripts = files.filter((file) => /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(file));
+  const stems = new Set(scripts.map((file) => file.replace(/\.\w+$/, '')));
+  const folders = new Set(scripts.flatMap((file) => upFrom(path.posix.dirname(file))));
+  for (const ignored of scripts.length > 0 ? await ignoredPaths(copy) : []) {
+    const isAbove = BUILD_OUTPUT.test(path.posix.basename(ignored)) && folders.has(path.posix.dirname(ignored));
+    if (isAbove || stems.has(ignored.replace(/\.(?:[cm]?js|d\.[cm]?ts)$/, '')))
+      await rm(path.join(copy.path, ignored.replace(/\/$/, '')), { recursive: true, force: true });
+  }
 }
 
 function withTodaysCrates(manifest: string, today: string): string {

@@ -17,7 +17,7 @@ type Result = Pick<TestTrace, 'before' | 'after'>;
 
 /** A copy is in another place, and lacks large ignored files and uncommitted history. */
 const SURROUNDINGS_IN_ERROR =
-  /\bE(?:NOENT|ACCES|PERM|ROFS|XDEV|CONN\w+|ADDR\w+)\b|no such file|FileNotFound|Permission|not a git repo|Connection|command not found|Cannot find (?:module|package) '[^./]|timed? ?out/i;
+  /\bE(?:NOENT|ACCES|PERM|ROFS|XDEV|CONN\w+|ADDR\w+)\b|no such file|FileNotFound|Permission|not a git repo|Connection|command not found|Cannot find (?:module|package) '(?:[^./]|.*\b(?:dist|build|out|lib)\b)|resolve entry|timed? ?out/i;
 const SURROUNDINGS_IN_TEST =
   /\b(?:process|os|fs|path|Path|git|env|cwd|__dirname|__filename|__file__|subprocess|meta|open|(?:exists|stat|read\w*|exec\w*|spawn)Sync)\b/;
 /** Only a type checker can fail these. */
@@ -53,9 +53,11 @@ export function needsControl(
   isDataChanged: boolean,
 ): boolean {
   const { probe, old, isNarrowed } = evidence;
-  // A run of nothing but the runner on a few files is cheap. Old tests that pass in the copy vouch for it as well.
+  // A run of nothing but the runner on a few files is cheap. Old tests that pass in the copy vouch for their file.
   const isCheap = isNarrowed && !probe.purposes.includes('unknown');
-  const isVouchedFor = tests.some((test) => test.change === 'unchanged' && old.of(test).state === 'passed');
+  const vouchedFor = new Set(
+    tests.filter((test) => test.change === 'unchanged' && old.of(test).state === 'passed').map(({ file }) => file),
+  );
   const [was, is] = [probe.before?.tests, probe.now?.tests];
   const mayHaveDropped = (is?.skipped ?? 0) > (was?.skipped ?? 0) || (is?.total ?? 0) < (was?.total ?? 0);
 
@@ -71,7 +73,11 @@ export function needsControl(
     if (test.wasRed) return false;
     if (test.runnerName !== undefined && !isDataChanged) return true;
     if (state === 'unloadable' && test.change === 'added' && !hasMoreTests(probe)) return true;
-    return SURROUNDINGS_IN_ERROR.test(error) || SURROUNDINGS_IN_TEST.test(test.text) || (isCheap && !isVouchedFor);
+    return (
+      SURROUNDINGS_IN_ERROR.test(error) ||
+      SURROUNDINGS_IN_TEST.test(test.text) ||
+      (isCheap && !vouchedFor.has(test.file))
+    );
   });
 }
 
