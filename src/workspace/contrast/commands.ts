@@ -66,7 +66,9 @@ export function purposesOf(invocations: readonly Invocation[]): Purpose[] {
 export function purposeOf(words: readonly string[]): Purpose {
   if (runnerIn(words)) return 'tests';
   const calls = startsIn(words).map((at) => callAt(words, at));
-  if (calls.some((call) => FORMATTER.test(call))) return 'format';
+  // As in `test -z "$(gofmt -l .)"`.
+  const inner = words.flatMap((word) => /^\$\((.*)\)$/.exec(word)?.[1] ?? []);
+  if ([...calls, ...inner].some((call) => FORMATTER.test(call))) return 'format';
   if (calls.some((call) => LINTER.test(call))) return 'lint';
   return RUNS_NO_TEST.test(callAt(words, 0)) ? 'nothing' : 'unknown';
 }
@@ -84,7 +86,7 @@ export function rewriteLine(line: string, omitted: readonly Purpose[]): string {
     const words = omitted.includes(purposeOf(parseArgsStringToArgv(command)))
       ? NOTHING
       : talkative(command.match(WORD) ?? []);
-    return command.replace(/\S(?:.*\S)?/, () => words.join(' '));
+    return command.replace(/\S(?:.*\S)?/s, () => words.join(' '));
   });
 }
 
@@ -97,7 +99,11 @@ function talkative(words: readonly string[]): string[] {
   } = found.runner;
   const isKept = (word: string, at: number): boolean =>
     at <= found.start ||
-    !([...withValue, ...alone].includes(word.replace(/=.*/, '')) || withValue.includes(words[at - 1] ?? ''));
+    !(
+      [...withValue, ...alone].includes(word.replace(/=.*/, '')) ||
+      withValue.includes(words[at - 1] ?? '') ||
+      (alone.includes(words[at - 1] ?? '') && /^\d+$/.test(word))
+    );
   return words.flatMap((word, at) => [...(isKept(word, at) ? [word] : []), ...(at === found.end ? add : [])]);
 }
 
@@ -113,11 +119,11 @@ function runnerIn(words: readonly string[]): { runner: Runner; start: number; en
   return null;
 }
 
-/** `pnpm run jest` names a script, and its flags are rewritten there. */
+/** `npm run jest` names a script, and its flags are rewritten there. */
 function startsIn(words: readonly string[]): number[] {
   const first = words.findIndex((word) => !LEADS.test(word) && !LEADS.test(programOf([word])));
   const places = words.map((_, at) => at).slice(0, first === -1 ? undefined : first + 1);
-  return places.filter((at) => !/^(?:npm|pnpm|yarn)(?: run)?$/.test(words.slice(0, at).join(' ')));
+  return places.filter((at) => !/^(?:npm|(?:npm|pnpm|yarn) run)$/.test(words.slice(0, at).join(' ')));
 }
 
 function callAt(words: readonly string[], at: number): string {

@@ -5,7 +5,7 @@ import type { CheckOutcome } from '../../core/model/readings';
 import type { CappedLog } from '../../system/capped-log';
 import type { Environment, Launch } from '../../system/process';
 import { prepareFolder } from '../checks/prepare';
-import { runCheckInto, type CheckContext } from '../checks/run-check';
+import { runCheckInto } from '../checks/run-check';
 import { withScratchCopy } from '../copies/scratch-copy';
 import type { Dir } from '../git/git';
 import type { TestReport } from '../runners/report';
@@ -27,23 +27,31 @@ export interface Run {
   probe: Probe;
   outcome: CheckOutcome;
   report: TestReport | null;
+  /** The copy held no test files but the wanted ones. */
+  isNarrowed: boolean;
+  /** Otherwise the outcome is that of the command which should have prepared the copy. */
+  isPrepared: boolean;
 }
 
-/** What the run on the old source and its control share. */
-export interface Setting {
+export interface Bench {
   dir: Dir;
   folder: string;
   prepare: string[][];
-  probes: Probe[];
+  /** Those of today's files that may hold tests. */
   testFiles: string[];
   /** The files in which the two versions differ. */
   undone: string[];
-  /** The test files to run, or null for all. */
-  wanted: ReadonlySet<string> | null;
-  omitted: Purpose[];
   launch: Launch;
   log: CappedLog;
   signal: AbortSignal;
+}
+
+/** What a run on the old source and its control share. */
+export interface Setting extends Bench {
+  probes: Probe[];
+  /** The test files to run, or null for all. */
+  wanted: ReadonlySet<string> | null;
+  omitted: Purpose[];
 }
 
 /** A test may hang on the old source. It gets this much longer than the check took on the new. */
@@ -65,17 +73,13 @@ export function experiment<T>(
     if (wanted)
       await applyOverlay(copy.path, await withoutOtherTests(dir.path, setting.testFiles, wanted, invocations));
     await applyOverlay(copy.path, await withRewrittenScripts(copy.path, invocations, omitted, wanted));
-    const contextWith = (env: Environment): CheckContext => ({
-      folder: path.join(copy.path, setting.folder),
-      env,
-      launch: (spec) => launch({ ...spec, env: { ...env, ...spec.env } }),
-      signal,
-    });
-    const unprepared = await prepareFolder(log, setting.prepare, contextWith(copy.env));
+    const context = { folder: path.join(copy.path, setting.folder), env: copy.env, launch, signal };
+    const unprepared = await prepareFolder(log, setting.prepare, context);
     const env = talkativeEnvironment(copy.env, wanted ? await goFilter(dir.path, wanted) : []);
 
     return use(async (probe) => {
-      if (unprepared) return { probe, outcome: unprepared, report: null };
+      const run = { probe, isNarrowed: wanted !== null, isPrepared: unprepared === null };
+      if (unprepared) return { ...run, outcome: unprepared, report: null };
       const check: RunnableCheck = {
         ...probe.check,
         command: rewriteCommand(probe.check.command, omitted).map((word) =>
@@ -85,10 +89,11 @@ export function experiment<T>(
       };
       const reports: (TestReport | null)[] = [];
       const outcome = await runCheckInto(log, check, {
-        ...contextWith(env),
+        ...context,
+        env,
         onReport: (report) => reports.push(report),
       });
-      return { probe, outcome, report: reports.at(-1) ?? null };
+      return { ...run, outcome, report: reports.at(-1) ?? null };
     });
   });
 }

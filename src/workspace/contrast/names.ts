@@ -16,16 +16,22 @@ export interface Declared {
   runnerName?: string;
 }
 
-interface Named {
-  name: string;
+/** A runner's name, read as titles and as identifiers. */
+interface Reported {
   file: string | null;
+  stem: string | null;
+  titles: string;
+  identifiers: string;
 }
 
 const SCRIPT = /\.(?:[cm]?[jt]sx?|rb)$/;
 /** Where a runner fills a title in: `${x}`, `#{x}`, `%s` and `$x`. */
 const PLACEHOLDER = /[$#]\{.*?\}|%[a-z#$]|\$[\w.]+/;
 
-export function nameOf({ file, groups, title }: Declared): string {
+/** A title that is filled in reads better as the runner gave it for the row that failed. */
+export function nameOf({ file, groups, title, runnerName }: Declared, failedRow: string | undefined): string {
+  const reported = runnerName ?? (PLACEHOLDER.test(title ?? '') ? failedRow : undefined);
+  if (reported !== undefined) return file === '' ? reported : reported.replace(/^.*?\.\w+(?: > |::)/, '');
   return title === null ? file : [...groups, title].join(' > ');
 }
 
@@ -34,37 +40,44 @@ export function stemOf(file: string): string {
   return path.posix.parse(file).name;
 }
 
-/** The one among `tests` that fits a runner's name best. */
-export function testBehind<T extends Declared>(named: Named, tests: readonly T[]): T | undefined {
-  let [best, most]: [T | undefined, number] = [undefined, 0];
-  for (const test of tests) {
-    const score = likeness(named, test);
-    if (score > most) [best, most] = [test, score];
-  }
-  return best;
+/** Makes a function that gives the one among `tests` which fits a runner's name best. */
+export function finderOf<T extends Declared>(
+  tests: readonly T[],
+): (name: string, file: string | null) => T | undefined {
+  const candidates = tests.filter((test) => test.runnerName === undefined).map((test) => ({ test, fit: fitOf(test) }));
+  return (name, file) => {
+    const place = file ?? /^(\S+\.(?:[cm]?[jt]sx?|py))(?: > |::|$)/.exec(name)?.[1] ?? null;
+    const identifiers = plain(identifiersIn(name).join(' > '));
+    const reported = { file: place, stem: place && stemOf(place), titles: plain(name), identifiers };
+    let [best, most]: [T | undefined, number] = [undefined, 0];
+    for (const { test, fit } of candidates) {
+      const score = fit(reported);
+      if (score > most) [best, most] = [test, score];
+    }
+    return best;
+  };
 }
 
-function likeness({ name, file }: Named, test: Declared): number {
-  const given = file ?? /^(\S+\.(?:[cm]?[jt]sx?|py))(?: > |::|$)/.exec(name)?.[1] ?? null;
-  const isItsFile = given !== null && stemOf(given) === stemOf(test.file);
-  if (test.runnerName !== undefined) return 0;
-  if (test.title === null) return isItsFile ? 1 : 0;
-  if (given !== null && !isItsFile) return 0;
-
-  const isScript = SCRIPT.test(test.file);
-  const parts = isScript ? plain(name) : ` > ${identifiersIn(name).join(' > ')} > `;
-  const has = (title: string): boolean => patternOf(title).test(parts);
-  if (!has(test.title)) return 0;
-  const folder = path.posix.basename(path.posix.dirname(test.file));
-  const places = isScript ? [] : [stemOf(test.file), folder];
-  return (
-    2 +
-    (PLACEHOLDER.test(test.title) ? 0 : 4) +
-    (parts.endsWith(plain(test.title)) ? 2 : 0) +
-    (given !== null && test.file.endsWith(given) ? 1 : 0) +
-    [...test.groups, ...places].filter(has).length -
-    test.groups.filter((group) => !has(group)).length / (test.groups.length + 1)
-  );
+/** Nought when the name is not this test's. A title that is spelled out beats one that is filled in. */
+function fitOf({ file, groups, title }: Declared): (reported: Reported) => number {
+  const stem = stemOf(file);
+  if (title === null) return (reported) => Number(reported.stem === stem);
+  const isScript = SCRIPT.test(file);
+  const [own, ending] = [patternOf(title), plain(title)];
+  const around = groups.map(patternOf);
+  const places = isScript ? [] : [stem, path.posix.basename(path.posix.dirname(file))].map(patternOf);
+  return (reported) => {
+    const name = isScript ? reported.titles : reported.identifiers;
+    if ((reported.stem !== null && reported.stem !== stem) || !own.test(name)) return 0;
+    const found = (patterns: RegExp[]): number => patterns.filter((pattern) => pattern.test(name)).length;
+    return (
+      (PLACEHOLDER.test(title) ? 2 : 6) +
+      (name.endsWith(ending) ? 2 : 0) +
+      (reported.file !== null && file.endsWith(reported.file) ? 1 : 0) +
+      found([...around, ...places]) -
+      (around.length - found(around)) / (around.length + 1)
+    );
+  };
 }
 
 /** Parameters are data, and may spell another test's name. */
@@ -80,16 +93,9 @@ function plain(name: string): string {
     .trim()} > `;
 }
 
-const patterns = new Map<string, RegExp>();
-
 function patternOf(title: string): RegExp {
-  const pieces = (): string[] =>
-    plain(title)
-      .split(PLACEHOLDER)
-      .map((piece) => piece.replace(/[^\w ]/g, '\\$&'));
-  const pattern = patterns.get(title) ?? new RegExp(pieces().join('.*'));
-  patterns.set(title, pattern);
-  return pattern;
+  const pieces = plain(title).split(PLACEHOLDER);
+  return new RegExp(pieces.map((piece) => piece.replace(/[^\w ]/g, '\\$&')).join('.*'));
 }
 
 /** A claim may leave out the file and the outer groups, and may name a whole group or file. */
@@ -104,9 +110,14 @@ export function isClaimed(claim: string, { file, groups, title }: Declared): boo
   const runs = titles.flatMap((_, from) => titles.slice(from).map((_, count) => titles.slice(from, from + count + 1)));
   // A bare word such as "slug" is likelier a title than a file.
   const whole = files.filter((name) => /[./]|^test_/.test(name));
-  return [...whole, ...['', ...files].flatMap((name) => runs.map((run) => [name, ...run].join(' ')))].some(
-    (spelling) => wordsOf(spelling) === wanted,
-  );
+  const spellings = runs.flatMap((run) => [
+    run,
+    ...files.flatMap((name) => [
+      [name, ...run],
+      [...run, name],
+    ]),
+  ]);
+  return [...whole, ...spellings.map((parts) => parts.join(' '))].some((spelling) => wordsOf(spelling) === wanted);
 }
 
 /** For a test that only a runner names, such as a row of a table. */
@@ -121,8 +132,8 @@ export function isClaimedByName(claim: string, name: string, file: string | null
 /** Models part a name's pieces in many ways, and all of them count as a space. */
 export function wordsOf(name: string): string {
   return name
-    .replace(/["'`\\]|\(\)$/g, '')
-    .replace(/[\s>›:./#]+/g, ' ')
+    .replace(/["'`\\]/g, '')
+    .replace(/[\s>›:./#()]+/g, ' ')
     .trim()
     .toLowerCase();
 }

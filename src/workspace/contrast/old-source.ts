@@ -2,13 +2,17 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Originals, TreeId } from '../../core/model/steps';
+import { diffEntries } from '../git/entries';
 import type { Dir } from '../git/git';
 import { ignoredPaths } from '../git/repository';
-import { changedFiles, withOriginals } from '../git/trees';
+import { withOriginals } from '../git/trees';
 import { matcher, relativeTo } from '../guard/globs';
 import { fileKindOf, type Definition } from '../guard/guarded-files';
-import { roleOf } from '../source/conventions';
+import type { Part } from '../guard/parts';
+import { codeOf } from '../source/code';
+import { roleOf, type FileRole } from '../source/conventions';
 import { readEdits, type Edit } from '../source/edits';
+import { languageOf } from '../source/languages';
 import { upFrom } from '../toolchain/disk';
 import { isTable, parseTable, TOML_FORMAT } from '../toolchain/tables';
 
@@ -39,37 +43,59 @@ export async function takeApart(
   { from, to, patterns }: { from: TreeId; to: TreeId; patterns: string[] },
   definition: Definition,
 ): Promise<Change> {
-  const files = (await changedFiles(dir, from, to)).flatMap(({ path: file, oldPath }) => [file, oldPath ?? file]);
+  const files = (await diffEntries(dir, from, to)).map((entry) => entry.path);
   const isGuarded = matcher(patterns, definition.folder);
-  const kindOf = (file: string): string =>
-    isGuarded(file) ? 'test' : (fileKindOf(file, definition)?.kind ?? (HELPER.test(file) ? 'test' : 'source'));
-  const asOfOld = (some: string[]): Originals => Object.fromEntries(some.map((file) => [file, from]));
-  const edits = await readEdits(dir, to, asOfOld(files.filter((file) => ['test', 'part'].includes(kindOf(file)))));
-
-  const testEdits = edits.filter((edit) => kindOf(edit.path) === 'test' || edit.path.endsWith('.rs'));
-  const texts = new Map<string, string>();
-  const unchanged = new Set<string>();
-  for (const { path: file, before, after } of edits) {
+  const roleAt = (file: string): FileRole => {
+    const local = relativeTo(definition.folder, file);
+    return isGuarded(file) || HELPER.test(local) ? 'test' : roleOf(local);
+  };
+  const partAt = (file: string): Part | null => {
     const kind = fileKindOf(file, definition);
-    if (kind?.kind !== 'part' || isGuarded(file) || after === null) continue;
-    // A first manifest is what lets the tests run at all.
-    if (before === null && !file.endsWith('.rs')) texts.set(file, after);
-    if (before === null) continue;
-    const text = kind.part.putBack(after, before);
-    texts.set(file, path.posix.basename(file) === 'Cargo.toml' ? withTodaysCrates(text, after) : text);
-    const bare = (whole: string): string => kind.part.putBack('', whole).replace(/\s/g, '');
-    if (bare(before) === bare(after)) unchanged.add(file);
-  }
+    return kind?.kind === 'part' && !isGuarded(file) ? kind.part : null;
+  };
+  const staysAsToday = (file: string): boolean =>
+    partAt(file) === null &&
+    (roleAt(file) === 'test' || fileKindOf(file, definition) !== null || DEPENDENCY_LIST.test(file));
+  const asOfOld = (some: string[]): Originals => Object.fromEntries(some.map((file) => [file, from]));
+  const undone = files.filter((file) => !staysAsToday(file));
+  const worthReading = files.filter((file) => roleAt(file) === 'test' || (partAt(file) ?? languageOf(file)) !== null);
+  const edits = await readEdits(dir, to, asOfOld(worthReading));
 
-  const undone = files.filter((file) => ['source', 'part'].includes(kindOf(file)) && !DEPENDENCY_LIST.test(file));
+  const texts = new Map(edits.flatMap((edit) => withTodaysPart(edit, partAt(edit.path))));
+  const hasOwnTestsChanged = ({ path: file, before, after }: Edit): boolean =>
+    file.endsWith('.rs') && after !== null && (texts.get(file) ?? partAt(file)?.putBack(after, '')) !== (before ?? '');
+  const sources = undone.filter((file) => roleAt(file) === 'source');
   return {
-    sourceChanged: undone.some(
-      (file) => !unchanged.has(file) && roleOf(relativeTo(definition.folder, file)) === 'source',
-    ),
-    testEdits: testEdits.filter(({ path: file, before }) => before === null || texts.get(file) !== before),
+    sourceChanged: await hasChangedCode(sources, edits, partAt),
+    testEdits: edits.filter((edit) => roleAt(edit.path) === 'test' || hasOwnTestsChanged(edit)),
     old: { tree: await withOriginals(dir, to, asOfOld(undone)), texts },
     undone,
   };
+}
+
+/** The old text of a manifest with today's scripts and settings, or of a Rust file with today's tests. */
+function withTodaysPart({ path: file, before, after }: Edit, part: Part | null): [string, string][] {
+  if (part === null || after === null) return [];
+  // A first manifest is what lets the tests run at all.
+  if (before === null) return file.endsWith('.rs') ? [] : [[file, after]];
+  const text = part.putBack(after, before);
+  return [[file, path.posix.basename(file) === 'Cargo.toml' ? withTodaysCrates(text, after) : text]];
+}
+
+/** No test can tell a change of comments, blank lines or, outside Python, indentation. */
+async function hasChangedCode(files: string[], edits: Edit[], partAt: (file: string) => Part | null): Promise<boolean> {
+  for (const file of files) {
+    const edit = edits.find((one) => one.path === file);
+    const essence = async (text: string | null | undefined): Promise<string | null> => {
+      const code = typeof text === 'string' ? await codeOf(file, partAt(file)?.putBack('', text) ?? text) : null;
+      if (code === null) return null;
+      const bare = code.uncommented.split('\n').map((line) => (file.endsWith('.py') ? line.trimEnd() : line.trim()));
+      return [...bare.filter(Boolean), ...code.strings.map(({ value }) => value)].join('\n');
+    };
+    const before = await essence(edit?.before);
+    if (before === null || before !== (await essence(edit?.after))) return true;
+  }
+  return false;
 }
 
 /** A copy comes with the checkout's build output, in which today's source would pass for the old. */

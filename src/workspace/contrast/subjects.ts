@@ -6,7 +6,7 @@ import type { Edit } from '../source/edits';
 import { lineageOf, trackedTests } from '../source/lineage';
 import { outlineOf, type Outline } from '../source/outline';
 import { textOf } from '../toolchain/disk';
-import { isClaimed, stemOf, testBehind, wordsOf, type Declared } from './names';
+import { finderOf, isClaimed, stemOf, wordsOf, type Declared } from './names';
 import type { Change } from './old-source';
 
 export interface Subject extends Declared {
@@ -57,7 +57,8 @@ export async function subjectsOf(survey: Survey): Promise<Subjects> {
   const edited = await editedTests(survey);
   const tests = [...edited, ...(await soughtTests(survey))];
   for (const test of tests) test.claimedAs = claimed.filter((claim) => isClaimed(claim, test));
-  const wereRed = red.map((name) => testBehind({ name, file: null }, tests));
+  const find = finderOf(tests);
+  const wereRed = red.map((name) => find(name, null));
   for (const test of wereRed) if (test) test.wasRed = true;
 
   const files = new Set([...edited, ...tests.filter(isOfInterest)].map(({ file }) => file));
@@ -70,7 +71,8 @@ export async function subjectsOf(survey: Survey): Promise<Subjects> {
   }
   const looseClaims = claimed.filter((claim) => !tests.some(({ claimedAs }) => claimedAs.includes(claim)));
   const isKnown = looseClaims.length === 0 && !wereRed.includes(undefined) && !readers.includes(null);
-  return { tests: tests.filter(({ file }) => files.has(file)), files: isKnown ? files : null, looseClaims };
+  if (isKnown) return { tests: tests.filter(({ file }) => files.has(file)), files, looseClaims };
+  return { tests, files: null, looseClaims };
 }
 
 async function editedTests({ change, scripts }: Survey): Promise<Subject[]> {
@@ -79,7 +81,7 @@ async function editedTests({ change, scripts }: Survey): Promise<Subject[]> {
   const oldTexts = new Set(change.testEdits.map(({ before }) => before));
   const outlined = lineage.files.flatMap(({ edit: { path: file }, after }) => {
     const changes = tracked.filter((test) => test.file === file).map((test) => test.change);
-    const old = change.old.texts.get(file);
+    const old = change.old.texts.get(file)?.replaceAll('\r\n', '\n');
     return (after ? testsOf(after) : []).map((test, at): Subject => {
       const isUntried = change.undone.includes(file) && !old?.includes(test.text);
       return {
@@ -97,9 +99,10 @@ async function editedTests({ change, scripts }: Survey): Promise<Subject[]> {
   return [...outlined, ...whole];
 }
 
-/** The tests of those unchanged files in which a claimed or a red test may stand. */
+/** The tests of those unchanged files that may hold a claimed or a red test, or that name changed data. */
 async function soughtTests(survey: Survey): Promise<Subject[]> {
-  const words = [...survey.claimed, ...survey.red].flatMap((name) => wordsOf(name).split(' ').slice(-2));
+  const data = survey.change.testEdits.filter((edit) => !holdsTests(edit.path)).map((edit) => stemOf(edit.path));
+  const words = [...survey.claimed, ...survey.red, ...data].flatMap((name) => wordsOf(name).split(' ').slice(-2));
   const edited = new Set(survey.change.testEdits.map((edit) => edit.path));
   const tests: Subject[] = [];
   for (const file of words.length > 0 ? survey.testFiles.filter((one) => !edited.has(one)) : [])

@@ -77,14 +77,14 @@ describe('today’s tests on the old source', () => {
     [
       'a row is added to a table',
       { ...FIX, 'test/size.test.js': rows(`[['', 0], [' a ', 1]]`) },
-      ['is ${size}: changed, failed, passed'],
+      ['is 1: changed, failed, passed'],
       2,
       { files: { 'test/size.test.js': rows(`[['', 0]]`) } },
     ],
     [
       'an entry is added to a fixture',
       { ...FIX, 'test/rows.json': '[["", 0], [" a ", 1]]' },
-      ['test/size.test.js > is 1: changed, failed, passed'],
+      ['is 1: changed, failed, passed'],
       1,
       { files: { 'test/rows.json': '[["", 0]]', 'test/size.test.js': rows(`require('./rows.json')`) } },
     ],
@@ -123,8 +123,8 @@ describe('today’s tests on the old source', () => {
     [
       'a build of the new source accuses nobody',
       { ...FIX, 'dist/size.js': RIGHT, 'test/trim.test.js': suite(TRIMS).replace('src', 'dist') },
-      ['trims: added, unknown, passed', 'unknown'],
-      1,
+      ['trims: added, unknown, unknown', 'unknown'],
+      2,
     ],
     ['no test changed', FIX, [], 0],
     [
