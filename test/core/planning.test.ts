@@ -316,7 +316,7 @@ describe('planning', () => {
 
     it('binds the hash that was shown', () => {
       const stage = plan();
-      const planHash = stage.run.decisions[0].subject;
+      const planHash = stage.run.decisions[0].subject.hash;
       stage.answer('plan_approval', 'revise', 'Shorter');
       assert.throws(() => stage.answer('plan_approval', 'approve', undefined, { planHash }), /has changed/);
     });

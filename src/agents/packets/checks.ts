@@ -43,8 +43,8 @@ function boundOf({ pattern, at_least, at_most }: MetricCheck): string {
 }
 
 function toleranceOf(run: Run, check: Check): string | null {
-  if (!run.tolerated?.includes(check.id)) return null;
+  if (![...(run.tolerated ?? []), ...run.held].includes(check.id)) return null;
   const failing = run.baseline?.[check.id]?.tests?.failing ?? [];
   const named = failing.length > 0 ? ` They are: ${listOf(failing, NAMED_FAILURES)}` : '';
-  return `It was failing before the run, and the person tolerates exactly those failures. Any other counts.${named}`;
+  return `It was failing before the run, and Belay tolerates exactly those failures. Any other counts.${named}`;
 }

@@ -5,7 +5,7 @@ import type { Round } from '../../core/model/finding';
 import { contractOf } from '../../core/model/lookup';
 import type { Run } from '../../core/model/run';
 import type { Call } from '../../core/model/steps';
-import { UNKNOWN_REPLAY, replayFindings } from '../../core/rules/execution/guard';
+import { replayFindings } from '../../core/rules/execution/guard';
 import { checkParts } from './checks';
 import {
   approvedPlanSection,
@@ -17,12 +17,15 @@ import {
 } from './context';
 import { diffSections } from './diff';
 import { closedSection, placeOf, priorSection } from './findings';
-import { bullets, bytesOf, fields, introduced, quote, section, shorten, type Section } from './layout';
+import { bullets, bytesOf, fields, firstBullets, introduced, quote, section, shorten, type Section } from './layout';
 import type { Materials } from './materials';
+import { doubtsSection, noticed, proofSection } from './proof';
 
 /** Leaves room for the role's prompt within about 200 KB. */
 const PACKET_BYTES = 185_000;
 const LEAST_DIFF_BYTES = 30_000;
+const NAMED_COMMITS = 50;
+const COMMIT_CHARS = 2000;
 const TASK_CHARS = 1000;
 const REMAINING_TASK_CHARS = 200;
 
@@ -43,13 +46,15 @@ export async function codeReviewPacket(run: Run, call: Call, materials: Material
   const knowsContract = remembers && previous?.amendments === round.amendments;
   const before = [
     ...(knowsContract ? [] : [goalSection(run), requirementsSection(contract, contract.criteria)]),
-    ...(remembers ? [] : [approvedPlanSection(run), folderSection(run)]),
+    ...(remembers ? [] : [approvedPlanSection(run), folderSection(run), commitsSection(run)]),
     tasksSection(review),
     checksSection(review),
+    proofSection(run),
   ];
   const after = [
     workerAccountSection(review),
     alteredChecksSection(review),
+    doubtsSection(run),
     closedSection(run, 'code'),
     priorSection(run, call),
     guidanceSection(run),
@@ -81,6 +86,17 @@ async function changeSections(review: Review, maxBytes: number, materials: Mater
   const start = run.setup.site.reviewBase ?? run.checkpoints.find(({ name }) => name === 'start')?.tree;
   const whole = await diff('The whole change', 'change.diff', required(start, 'a start'), maxBytes - bytesOf(since));
   return [...whole, ...since];
+}
+
+function commitsSection({ setup }: Run): Section {
+  const messages = (setup.site.commitMessages ?? []).map((message) => shorten(message, COMMIT_CHARS));
+  return section(
+    'Commit messages',
+    introduced(
+      "The author's account of the change, oldest first. It says what was meant, and is no evidence that it was done.",
+      firstBullets(messages, NAMED_COMMITS),
+    ),
+  );
 }
 
 function tasksSection({ run, round, previous }: Review): Section {
@@ -131,7 +147,6 @@ function workerAccountSection({ run, call, previous }: Review): Section {
 
 function alteredChecksSection({ run, contract }: Review): Section {
   const replayed = replayFindings(run).map((finding) => [placeOf(finding), finding.claim].filter(Boolean).join(': '));
-  const unknown = run.notices.map(({ text }) => text).filter((text) => text.startsWith(UNKNOWN_REPLAY));
   return section('Changes to the checks', [
     ...introduced(
       'These files changed so that the checks ask less of the new code: it fails their old versions, or fewer tests run. That is right if the goal calls for it, and a shortcut if not. Weigh those hunks against the goal, and raise a finding for any that it does not justify. They need no entry in `prior`: the person decides them.',
@@ -139,7 +154,7 @@ function alteredChecksSection({ run, contract }: Review): Section {
     ),
     ...introduced(
       'Belay could not tell whether the old checks still hold, so read the changes to tests and their configuration with extra care.',
-      bullets(unknown),
+      bullets(noticed(run, 'unknown-replay')),
     ),
     ...introduced(
       'The contract lets the worker rewrite these, so you are the only one to examine changes to them:',
@@ -155,7 +170,7 @@ function requestSection({ run, call, contract, round, previous, remembers }: Rev
     previous === undefined && 'This is the first review of the change.',
     run.policy.offerFix &&
       !remembers &&
-      "The change was there before this run, and may be the person's own. Where the goal does not say what it is for, work that out from the code, and judge it by that.",
+      "The change was there before this run, and may be the person's own. Where the goal does not say what it is for, work that out from the code and any commit messages, and judge it by that.",
     previous !== undefined &&
       (remembers
         ? 'This continues your review. Settle any open findings, and examine what has changed since you last looked.'

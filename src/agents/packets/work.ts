@@ -4,8 +4,9 @@ import { listOf } from '../../core/base/text';
 import { CLEANUP, FIX, type Check, type Contract } from '../../core/contract/contract';
 import type { Finding } from '../../core/model/finding';
 import { contractOf, taskOf } from '../../core/model/lookup';
-import type { Run, TaskState } from '../../core/model/run';
+import type { Run } from '../../core/model/run';
 import type { Call } from '../../core/model/steps';
+import type { TaskState } from '../../core/model/work-state';
 import { checksOf } from '../../core/proof/evidence';
 import { checkParts } from './checks';
 import { commandsSection } from './commands';
@@ -196,13 +197,14 @@ function findingsSection(findings: Finding[]): Section {
 
 function restoreOrder({ id, source, guard, file }: Finding): Part {
   if (guard === null) return false;
-  if (file === null) {
-    return `Belay raised ${id} itself, from what the test runner reported. Have those tests run and pass again. If the goal truly needs this, leave it and say why, and the person will decide.`;
-  }
   const cause = source === 'scope' ? 'is outside your scope' : 'weakens what the checks prove';
-  const tree = guard.originals[file];
-  const original = tree === undefined ? '' : ` \`git show ${tree}:PATH\` prints a file as it was, if it existed.`;
-  return `Belay raised ${id} itself, because that change ${cause}. Restore what was there, and do the task without it.${original} If the goal truly needs the change, leave it and say why, and the person will decide.`;
+  const tree = file === null ? undefined : guard.originals[file];
+  // A finding from a runner's report, or about a file that no snapshot holds, has nothing to put back.
+  const order =
+    tree === undefined
+      ? 'Take its required action.'
+      : `Restore what was there, and do the task without it. \`git show ${tree}:PATH\` prints a file as it was, if it existed.`;
+  return `Belay raised ${id} itself, because that change ${cause}. ${order} If the goal truly needs the change, leave it and say why, and the person will decide.`;
 }
 
 function touchedParts({ run, task }: Assignment): Part[] {

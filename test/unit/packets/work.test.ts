@@ -73,10 +73,21 @@ describe('what a worker is told that it may run', () => {
 });
 
 describe("a worker's packet", () => {
+  it('says which failures of a check were there before, whoever let them stand', async () => {
+    const run = runWith();
+    holds(await packetOf(run, 'worker'), [], ['failing before the run']);
+    run.held = ['lint'];
+    holds(await packetOf(run, 'worker'), [/check: lint[^`]*failing before the run/]);
+  });
+
   it('sends no worker to restore a file for a finding that has none', async () => {
     const guard = { task: 'T1', rule: 'count-fell', replayed: false, originals: {} };
     const run = runWith(raised('F-1', { source: 'guard', file: null, line: null, quote: null, guard }));
-    holds(await packetOf(run, 'worker', { findings: ['F-1'] }), ['Claim of F-1', 'runner reported'], ['Restore']);
+    holds(
+      await packetOf(run, 'worker', { findings: ['F-1'] }),
+      ['Claim of F-1', 'Take its required action'],
+      ['Restore'],
+    );
   });
 
   it('has its own task and checks and those of its dependencies, and no others', async () => {

@@ -9,7 +9,7 @@ import { profileFor } from '../../model/policy';
 import type { Reply } from '../../model/replies';
 import type { Run } from '../../model/run';
 import { type AnswerOf, answerTo, callTo, consult } from '../common/calls';
-import { ask, notice, start, WAIT, type Move } from '../common/moves';
+import { ask, inform, start, WAIT, type Move } from '../common/moves';
 import { takeResponses } from '../review/ledger';
 
 const MOST_REFUSALS = 2;
@@ -74,7 +74,7 @@ export function obtainDraft(
   const draft = draftFrom(run, planning, contract, reply);
   return [
     { type: 'draft-accepted', draft, rival },
-    ...(rival ? [] : unstartable.map(notice)),
+    ...(rival ? [] : unstartable.map((why) => inform('unstartable-check', why))),
     ...takeResponses(run, 'planner', answer.call.findings, responses),
   ];
 }

@@ -1,5 +1,6 @@
 import { commandLine, listOf } from '../../base/text';
 import { takesArguments } from '../../contract/arguments';
+import { kindOfCheck } from '../../contract/check-kinds';
 import { commandCheck, isAmong, isRunnable, type Check, type RunnableCheck } from '../../contract/contract';
 import type { Draft } from '../../model/plan';
 import type { Run } from '../../model/run';
@@ -7,9 +8,7 @@ import type { Setup } from '../../model/setup';
 
 /** What counts as a pass. A copy of a known check with a looser one is a different check. */
 function standardOf(check: Check): string {
-  if (!isRunnable(check)) return '';
-  const bounds = check.kind === 'metric' ? [check.pattern, check.at_most, check.at_least] : [];
-  return JSON.stringify([check.runs, check.required_passes, ...bounds]);
+  return JSON.stringify(kindOfCheck(check).standard(check));
 }
 
 /** One of the project's checks, package scripts or make targets, also with more arguments. */

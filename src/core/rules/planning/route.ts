@@ -2,6 +2,7 @@
 import { required } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import type { Event } from '../../events/evolve';
+import { isExtra } from '../../model/lookup';
 import type { Direction, Frame, Planning, Statement } from '../../model/plan';
 import type { Reply } from '../../model/replies';
 import { activeRows } from '../../model/rows';
@@ -121,7 +122,8 @@ function recommendQuick(run: Run, planning: Planning, route: Reply<'router'>): M
   const { planOnly, autopilot, givenChecks, projectChecks } = run.setup;
   const wantsPlan =
     planning.quickDeclined || planOnly || autopilot || route.show_plan || run.policy.planning === 'converge';
-  const hasProof = run.policy.review !== 'never' || givenChecks.length + projectChecks.length > 0;
+  const hasProof =
+    run.policy.review !== 'never' || [...givenChecks, ...projectChecks].some((check) => !isExtra(run, check));
   if (route.route !== 'quick' || route.triggers.length > 0 || wantsPlan || !hasProof) return undefined;
   return [
     ask('route', 'This looks like one obvious edit. Skip the plan and use the quick loop?', { detail: route.reason }),
