@@ -4,7 +4,7 @@ import { UserError } from '../../core/base/errors';
 import { isRunnable } from '../../core/contract/contract';
 import { policyFor } from '../../core/model/policy';
 import type { Setup } from '../../core/model/setup';
-import { type Config, loadConfig } from '../../formats/config';
+import { loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
 import { equip, outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
@@ -23,7 +23,8 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   const { root, folder, host } = project;
   const preset = presetOf(request);
   const config = await loadConfig({ root, folder, env: host.env, configFile: request.configFile }, request.overrides);
-  const outfit = await outfitOf(project, config);
+  const { checks, extras, ...settings } = config;
+  const outfit = await outfitOf(project, { ...settings, checks, extras });
   const work = await defineWork(project, request, preset, outfit, Object.keys(config.agents));
   const { toolchain, prepare } = await equip(outfit, config, work);
   const id = newRunId(new Date());
@@ -45,7 +46,7 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     autopilot: request.autopilot ?? false,
     demo: request.demo ?? false,
     limits: request.limits ?? {},
-    settings: { ...settingsOf(config), roles, prepare },
+    settings: { ...settings, roles, prepare },
     prompts,
     previous,
     site,
@@ -56,10 +57,6 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   await requireStartable(setup, project);
   if (site.reviewBase !== null) await requireChanges(project, site, request.base);
   return setup;
-}
-
-function settingsOf({ checks: _checks, extras: _extras, ...settings }: Config): Omit<Config, 'checks' | 'extras'> {
-  return settings;
 }
 
 /** Such as 20261225-101500-123-ab1c, so that ids sort by time without a journal being read. */

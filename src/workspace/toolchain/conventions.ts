@@ -12,7 +12,7 @@ import { isTable, parseTable, TOML_FORMAT, valueAt, YAML_FORMAT } from './tables
 const GOFMT = ['sh', '-c', '! gofmt -l . | grep -v ^vendor/'];
 
 export async function conventionalCommands(survey: Survey): Promise<string[][]> {
-  return (await Promise.all([javascript, python, go, cargo].map((detect) => detect(survey)))).flat();
+  return [...(await javascript(survey)), ...(await python(survey)), ...go(survey), ...(await cargo(survey))];
 }
 
 /** The hooks of pre-commit that run a command of the project's own, on all of it. Pre-commit itself would install. */
@@ -93,13 +93,13 @@ function go({ names }: Survey): string[][] {
   return [...(process.platform === 'win32' ? [] : [GOFMT]), ['go', 'vet', './...'], ...lints];
 }
 
-/** Clippy's warnings fail only a project whose own workflows say so. */
+/** Clippy's warnings fail only a project whose own workflows say so. Benchmarks may need nightly Rust, and stay out. */
 async function cargo({ names, files }: Survey): Promise<string[][]> {
   if (!names.includes('Cargo.toml')) return [];
   const workflows = (await files.list('.github/workflows')).map((name) => files.read(`.github/workflows/${name}`));
   const isStrict = /clippy.*(?:-D ?|--deny[ =])warnings/.test((await Promise.all(workflows)).join('\n'));
   return [
     ['cargo', 'fmt', '--all', '--check'],
-    ['cargo', 'clippy', '--all-targets', ...(isStrict ? ['--', '-D', 'warnings'] : [])],
+    ['cargo', 'clippy', ...(isStrict ? ['--', '-D', 'warnings'] : [])],
   ];
 }

@@ -161,7 +161,7 @@ describe('the checks beside the tests', () => {
     [
       "are Cargo's own",
       { 'Cargo.toml': '' },
-      ['format: cargo fmt --all --check', 'lint: cargo clippy --all-targets', 'tests: cargo test'],
+      ['format: cargo fmt --all --check', 'lint: cargo clippy', 'tests: cargo test'],
     ],
     [
       'give way to configured ones',
