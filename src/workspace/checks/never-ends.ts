@@ -31,7 +31,7 @@ const LIKELY_BANNER = /(?:^|\n)\W*(?:watching|waiting) for (?:file )?changes\W*(
 const NO_TERMINAL =
   /(?:input device|stdin|stdout|input|output) is not a (?:tty|terminal)|^(?:\w*error: )?not a (?:tty|terminal)|(?:no such device|cannot open|can't open|ENXIO).*\/dev\/tty\b|\/dev\/tty'?: (?:no such device|device not)|raw mode is not supported|setRawMode is not a function|(?:needs|requires|must be run in) an? (?:interactive )?(?:tty|terminal)/i;
 
-export const RUN_ONCE = 'Give a command that runs once and exits, such as the same one without its watch option.';
+export const RUN_ONCE = 'Give a command that runs once and exits: drop its watch option, or for Vitest add --run.';
 
 /** The command that watches for ever. A compiler or a server that others follow may be in the background. */
 export function watcherAmong(invocations: readonly Invocation[]): string | null {
