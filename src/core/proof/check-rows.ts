@@ -25,7 +25,8 @@ export const checksRow: RowRule = (run) => {
   const untried = set.checks.filter((check) => !results.some((each) => each.check === check)).map(({ id }) => id);
   if (failures.length > 0) return unmet(`Not passing on the final code: ${describeFailures(failures)}.`);
   if (untried.length > 0) return unmet(`No result on the final code: ${listOf(untried)}.`);
-  if (set.checks.length === 0 && run.policy.review === 'never') return unmet('There is neither a check nor a review.');
+  if (set.checks.length === 0 && run.policy.review === 'never' && !run.policy.verdictOnly)
+    return unmet('There is neither a check nor a review.');
   const { delivery } = run.closing;
   if (run.endToEnd && (delivery?.stage !== 'verified' || delivery.tree !== treeOf(run, run.home)))
     return unmet('The result has not passed its checks in the checkout.');

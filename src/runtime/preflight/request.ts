@@ -8,10 +8,12 @@ export interface RunRequest {
   goal?: string;
   /** The absolute path of a contract, saved plan or task list. */
   from?: string;
-  preset?: 'plan' | 'quick' | 'converge' | 'review';
+  preset?: 'plan' | 'quick' | 'converge' | 'review' | 'verify';
   planOnly?: boolean;
   autopilot?: boolean;
   base?: string;
+  /** For a verification: globs that are exempt from the guard. */
+  allow?: string[];
   /** Command lines, still to be split into words. */
   checks?: string[];
   noReview?: boolean;
@@ -46,7 +48,7 @@ function contradictionIn(request: RunRequest): string | null {
   if (autopilot && overrides?.isolation === 'in-place')
     return '--autopilot works in a worktree. Leave out --isolation in-place.';
   if (noReview && preset === 'review') return 'The review preset is nothing but a review. Leave out --no-review.';
-  if (base !== undefined && preset !== 'review')
+  if (base !== undefined && preset !== 'review' && preset !== 'verify')
     return '--base names what a review compares with. Add --preset review, or leave it out.';
   return null;
 }

@@ -1,12 +1,18 @@
-import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../core/base/errors';
+import { clip } from '../../core/base/text';
 import type { Site } from '../../core/model/setup';
+import { type Dir, gitRecords } from '../../workspace/git/git';
 import { ignoredPaths, reviewBase } from '../../workspace/git/repository';
-import { snapshot } from '../../workspace/snapshots/snapshot';
+import { snapshotOnce } from '../../workspace/snapshots/snapshot';
 import type { Project } from '../store/project';
 import { stateFolder } from '../store/state-folder';
+
+const MOST_MESSAGES = 50;
+const LONGEST_MESSAGE_CHARS = 2000;
+
+export class NothingChanged extends UserError {}
 
 export async function surveySite(project: Project, id: string, review: { base: string | null } | null): Promise<Site> {
   const { root, folder, checkout } = project;
@@ -18,7 +24,23 @@ export async function surveySite(project: Project, id: string, review: { base: s
     worktrees: worktreesFolder(project, id),
     ignored,
     reviewBase: base,
+    ...(review?.base && { commitMessages: await messagesSince(checkout, review.base) }),
   };
+}
+
+/** The latest of them, oldest first. */
+async function messagesSince(checkout: Dir, base: string): Promise<string[]> {
+  const log = [
+    'log',
+    '-z',
+    '--format=%B',
+    '--no-merges',
+    '--reverse',
+    `--max-count=${MOST_MESSAGES}`,
+    '--no-show-signature',
+  ];
+  const messages = await gitRecords(checkout, [...log, '--end-of-options', `${base}..HEAD`, '--']);
+  return messages.map((message) => clip(message.trim(), LONGEST_MESSAGE_CHARS));
 }
 
 /** A repository can hold the state folder itself, as one for dotfiles does. */
@@ -29,15 +51,8 @@ function worktreesFolder({ root, host }: Project, id: string): string {
 }
 
 export async function requireChanges({ checkout }: Project, site: Site, base: string | undefined): Promise<void> {
-  const scratch = await mkdtemp(path.join(os.tmpdir(), 'belay-index-'));
-  try {
-    const indexFile = path.join(scratch, 'index');
-    const { tree } = await snapshot(checkout, { indexFile, previous: null, excluded: site.ignored });
-    if (tree !== site.reviewBase) return;
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  if ((await snapshotOnce(checkout, { previous: null, excluded: site.ignored })) !== site.reviewBase) return;
   throw base === undefined
-    ? new UserError('There is nothing to review: the checkout has no uncommitted changes.', 'give-base')
-    : new UserError(`There is nothing to review: nothing has changed since ${base}.`, 'other-base');
+    ? new NothingChanged('There is nothing to review: the checkout has no uncommitted changes.', 'give-base')
+    : new NothingChanged(`There is nothing to review: nothing has changed since ${base}.`, 'other-base');
 }

@@ -31,6 +31,8 @@ export class Machine {
   branch = 'main';
   /** A worktree in which no check passes, as when dependencies are missing. */
   bareLanes = false;
+  /** For a story: what a kind of work gives, in place of or on top of the usual result. */
+  twists: Record<string, (usual, work, run: Run) => unknown> = {};
   readonly #trees = new Map<string, Files>();
 
   constructor(files: Files) {
@@ -55,6 +57,11 @@ export class Machine {
   }
 
   perform(run: Run, work: Exclude<Work, { kind: 'agent' | 'audit' }>) {
+    const usual = this.#perform(run, work);
+    return this.twists[work.kind]?.(usual, work, run) ?? usual;
+  }
+
+  #perform(run: Run, work: Exclude<Work, { kind: 'agent' | 'audit' }>) {
     switch (work.kind) {
       case 'observe':
         return this.#sight(work.place, run.places[work.place].tree);

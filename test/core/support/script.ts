@@ -104,3 +104,16 @@ export function staged(script: Record<string, Line[]> = {}, { files = {}, ...set
 }
 
 export const played = (...args: Parameters<typeof staged>) => staged(...args).play();
+
+/** The same, on a machine whose results are changed by `twists`. */
+export function twisted(twists: Stage['machine']['twists'], ...args: Parameters<typeof staged>): Stage {
+  const stage = staged(...args);
+  stage.machine.twists = twists;
+  return stage.play();
+}
+
+/** A twist: the check's nth run has the nth of these on top of its usual outcome. The last repeats. */
+export function outcomes(...changes: object[]) {
+  let runs = 0;
+  return (usual) => ({ ...usual, outcome: { ...usual.outcome, ...changes[Math.min(runs++, changes.length - 1)] } });
+}
