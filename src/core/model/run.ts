@@ -11,8 +11,6 @@ import type { Policy, Role, Setup } from './setup';
 import type { AgentAnswer, AgentFault, Call, Originals, Place, Results, Spend, Step, Thread, TreeId } from './steps';
 import type { PlaceState, TaskState } from './work-state';
 
-export type { Evidence, TaskState };
-
 export type Outcome = 'succeeded' | 'planned' | 'blocked' | 'exhausted' | 'cancelled';
 
 export interface Run {

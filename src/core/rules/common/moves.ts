@@ -73,6 +73,5 @@ export function reach(run: Run, limit: LimitName): Event[] {
 }
 
 export const inform = (code: Notice['code'], text: string): Event => ({ type: 'notice-given', code, text });
-export const notice = (text: string): Event => inform('unstartable-check', text);
 export const ruling = (text: string): Event => ({ type: 'guidance-given', kind: 'ruling', text });
 export const halt = (reason: string): Event => ({ type: 'run-halted', reason });

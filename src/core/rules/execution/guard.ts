@@ -47,8 +47,6 @@ export function replayFindings(run: Run): Finding[] {
   return run.findings.filter((finding) => isOpen(finding) && finding.guard?.replayed);
 }
 
-export const UNKNOWN_REPLAY = 'The replay of the old checks is unknown';
-
 export function originalsOf(findings: readonly Finding[]): Originals {
   return Object.fromEntries(findings.flatMap((finding) => Object.entries(finding.guard?.originals ?? {})));
 }
