@@ -3,32 +3,20 @@ import { isRunnable } from '../../core/contract/contract';
 import { contractOf } from '../../core/model/lookup';
 import type { Results, WorkOf } from '../../core/model/steps';
 import { diffEntries } from '../../workspace/git/entries';
-import { inspect } from '../../workspace/guard/inspect';
-import { dirOf, excludedPaths, type StepContext } from './context';
-import { replay } from './guard';
+import { dirOf, type StepContext } from './context';
+import { inspectChange, replay } from './guard';
 
 export async function examine(
   context: StepContext,
   { place, tree, base }: WorkOf<'examine'>,
 ): Promise<Results['examine']> {
   const { run } = context;
-  const { scope, checks } = contractOf(run);
+  const { checks } = contractOf(run);
   const dir = dirOf(context, place);
   const from = (paths: string[]): Results['examine']['originals'] =>
     Object.fromEntries(paths.map((path) => [path, base]));
   const originals = from((await diffEntries(dir, base, tree)).map(({ path }) => path));
-  const inspection = await inspect(dir, {
-    folder: run.setup.site.folder,
-    tree,
-    originals,
-    scoped: [],
-    scope,
-    taskScope: [],
-    alsoAllowed: [],
-    checks,
-    patterns: run.setup.settings.guard,
-    excluded: excludedPaths(run),
-  });
+  const inspection = await inspectChange(context, { place, tree, originals, baseline: run.baseline });
   const ids = checks.filter(isRunnable).map(({ id }) => id);
   if (inspection.toReplay.length === 0 || ids.length === 0)
     return { inspection, originals, replay: { verdict: 'holds' } };

@@ -1,23 +1,56 @@
 // Steps that read a change for shortcuts, and replay the old checks on it.
-import fs from 'node:fs/promises';
 import { checkNamed, contractOf, findingOf, taskOf } from '../../core/model/lookup';
-import type { Inspection, Replay, Violation } from '../../core/model/readings';
-import type { WorkOf, TreeId } from '../../core/model/steps';
+import type { CheckOutcome, Inspection, Replay, Violation } from '../../core/model/readings';
+import type { Originals, Place, TreeId, WorkOf } from '../../core/model/steps';
 import { evidenceOn } from '../../core/proof/evidence';
 import { unverifiedChanges } from '../../core/rules/execution/guard';
 import type { Dir } from '../../workspace/git/git';
 import { changedFiles, withOriginals } from '../../workspace/git/trees';
-import { inspect } from '../../workspace/guard/inspect';
+import { inspect, type InspectRequest } from '../../workspace/guard/inspect';
 import { replayOldChecks } from '../../workspace/replay/replay';
 import { checkLogFile } from '../store/project';
 import { dirOf, excludedPaths, type StepContext } from './context';
+
+interface Change {
+  place: Place;
+  tree: TreeId;
+  originals: Originals;
+  /** By id, how the checks did before it. */
+  baseline: Record<string, CheckOutcome> | null;
+}
+
+/** Any change, whoever made it. No path is out of scope. */
+export function inspectChange(context: StepContext, change: Change): Promise<Inspection> {
+  return inspect(dirOf(context, change.place), requestFor(context, change));
+}
+
+function requestFor({ run }: StepContext, { tree, originals, baseline }: Change): InspectRequest {
+  const { scope, checks } = contractOf(run);
+  const { site, settings } = run.setup;
+  return {
+    folder: site.folder,
+    tree,
+    originals,
+    scoped: [],
+    scope,
+    taskScope: [],
+    alsoAllowed: [],
+    checks,
+    patterns: settings.guard,
+    excluded: excludedPaths(run),
+    prepare: settings.prepare,
+    baseline,
+    tolerated: run.tolerated,
+    personal: run.personalPaths,
+  };
+}
 
 export async function inspectTask(
   context: StepContext,
   { task: id, place, tree }: WorkOf<'inspect'>,
 ): Promise<Inspection> {
   const { run } = context;
-  const { scope, checks } = contractOf(run);
+  const { scope } = contractOf(run);
   const task = taskOf(run, id);
   const dir = dirOf(context, place);
   const generated = new Set(task.generated);
@@ -25,17 +58,19 @@ export async function inspectTask(
   const findings = run.attempts
     .filter(({ call }) => call.task === id)
     .flatMap(({ call }) => call.findings.map((each) => findingOf(run, each)));
+  // The first tree that a task saw is the one from before its work.
+  const failures = Object.values(run.evidence).flatMap((each) =>
+    each.tests?.failing.length && task.seenTrees.indexOf(each.tree) > 0
+      ? [{ tree: each.tree, failing: each.tests.failing }]
+      : [],
+  );
   const inspection = await inspect(dir, {
-    folder: run.setup.site.folder,
-    tree,
-    originals: unverifiedChanges(run, task),
+    ...requestFor(context, { place, tree, originals: unverifiedChanges(run, task), baseline: run.baseline }),
     scoped,
     scope: task.spec.investigate ? { ...scope, prohibited: ['**'] } : scope,
     taskScope: task.spec.scope,
     alsoAllowed: findings.flatMap(({ file, guard }) => (file === null || guard ? [] : [file])),
-    checks,
-    patterns: run.setup.settings.guard,
-    excluded: excludedPaths(run),
+    failures,
   });
   const contested = Object.entries(task.touched).filter(([file]) => task.contested.includes(file));
   return { ...inspection, violations: [...inspection.violations, ...(await overwritten(dir, tree, contested))] };
@@ -57,5 +92,6 @@ export function replay(context: StepContext, { place, tree, originals, checks }:
   const request = { folder: run.setup.site.folder, tree, originals, checks: checks.map((id) => checkNamed(run, id)) };
   const current = Object.fromEntries(request.checks.map((each) => [each.id, evidenceOn(run, each, tree)]));
   const hasExemptions = contractOf(run).scope.may_change_checks.length > 0;
-  return replayOldChecks(dirOf(context, place), { ...request, current, hasExemptions, launch, logFile, signal });
+  const means = { prepare: run.setup.settings.prepare, launch, logFile, signal };
+  return replayOldChecks(dirOf(context, place), { ...request, ...means, current, hasExemptions, waivers: run.waivers });
 }

@@ -1,11 +1,23 @@
 // The files that a check's command executes. Those that it only examines, as in `eslint src/a.js`, are the work itself.
 import path from 'node:path';
+import { examinerOf } from '../source/examiners';
 import { programOf, splitFlags, type Invocation } from '../toolchain/invocations';
 
-const INTERPRETER = /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|py|(?:ba|z|da)?sh|ruby|perl|php|pwsh|powershell|java)$/;
+const INTERPRETER =
+  /^(?:node|tsx|ts-node|bun|deno|python[\d.]*|py|(?:ba|z|da)?sh|ruby|perl|php|pwsh|powershell|java|source|\.)$/;
 const TEST_RUNNER = /^(?:_?mocha|jest|vitest|ava|tape?|jasmine|pytest|rspec|bats|prove)$/;
 const LOADS_A_FILE = ['-r', '--require', '--import', '--loader', '--config', '--file', '--env-file'];
 const TAKES_A_VALUE = [...LOADS_A_FILE, '-W', '-X', '-I', '-o', '--conditions'];
+const NAMES_SETTINGS = [
+  '-c',
+  '-p',
+  '--project',
+  '--config',
+  '--config-file',
+  '--rcfile',
+  '--ignore-path',
+  '--tsconfig',
+];
 const HAS_NO_SCRIPT = ['-e', '--eval', '-p', '--print', '-c', '--check', '-n'];
 
 export function scriptsIn({ words, cwd }: Invocation): string[] {
@@ -16,11 +28,15 @@ export function scriptsIn({ words, cwd }: Invocation): string[] {
     ? [...LOADS_A_FILE, '-c']
     : INTERPRETER.test(program)
       ? LOADS_A_FILE
-      : [program === 'make' ? '-f' : '--config'];
+      : program === 'make'
+        ? ['-f']
+        : ['--config'];
   const files = [
     ...words.slice(0, 1).filter((word) => /[/\\]/.test(word)),
     ...args.filter((_, at) => loaders.includes(args[at - 1] ?? '')),
-    ...executedBy(program, args),
+    ...(examinerOf(words)
+      ? args.filter((_, at) => NAMES_SETTINGS.includes(args[at - 1] ?? ''))
+      : executedBy(program, args)),
   ];
   return files.map((file) => {
     const named = file.replaceAll('\\', '/').replace(/::.*/, '');

@@ -1,8 +1,8 @@
 // Files of which only a part defines the checks. A replay puts that part back and keeps the rest as it is now.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { SYNTAX } from '../source/languages';
-import { closingBracket, withoutText } from '../source/source-text';
+import { rustTestModules } from '../source/code';
+import type { Span } from '../source/source-text';
 import { isTable, JSON_FORMAT, parseTable, TOML_FORMAT, valueAt, type Format, type Table } from '../toolchain/tables';
 import { isPlaceholder } from '../toolchain/toolchains';
 
@@ -13,24 +13,21 @@ export interface Part {
   begins: RegExp;
 }
 
-const PACKAGE_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'eslintConfig'];
-const PYTHON_KEYS = ['pytest', 'coverage', 'tox', 'mypy', 'ruff', 'pyright'].map((tool) => `tool.${tool}`);
-const CARGO_KEYS = ['test', 'package.autotests', 'lib.test', 'lib.doctest', 'lib.harness', 'workspace.default-members'];
+const PACKAGE_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'eslintConfig', 'eslintIgnore', 'prettier', 'xo'];
+const PYTHON_TOOLS = ['pytest', 'coverage', 'tox', 'mypy', 'ruff', 'pyright', 'basedpyright', 'ty', 'pylint', 'black', 'isort'];
+const PYTHON_KEYS = PYTHON_TOOLS.map((tool) => `tool.${tool}`);
+const CARGO_KEYS = ['test', 'package.autotests', 'lib.test', 'lib.doctest', 'lib.harness', 'workspace.default-members', 'lints', 'workspace.lints'];
 
 const PARTS: [name: RegExp, part: Part][] = [
   [
-    /^package\.json$/,
-    { putBack: keys(JSON_FORMAT, PACKAGE_KEYS, withOldScripts), begins: /"(?:scripts|jest|mocha|ava|tap|c8|nyc)"/ },
-  ],
-  [
     /^pyproject\.toml$/,
-    { putBack: keys(TOML_FORMAT, PYTHON_KEYS), begins: /^\[tool\.(?:pytest|coverage|tox|mypy|ruff|pyright)/m },
+    { putBack: keys(TOML_FORMAT, PYTHON_KEYS), begins: new RegExp(String.raw`^\[tool\.(?:${PYTHON_TOOLS.join('|')})\b`, 'm') },
   ],
   [
     /^Cargo\.toml$/,
     {
       putBack: keys(TOML_FORMAT, CARGO_KEYS),
-      begins: /^\[\[test\]\]|^(?:autotests|test|doctest|harness|default-members)\b/m,
+      begins: /^\[\[test\]\]|^\[(?:workspace\.)?lints|^(?:autotests|test|doctest|harness|default-members)\b/m,
     },
   ],
   [/^setup\.cfg$/, { putBack: spans(iniSections), begins: /^\[(?:tool:pytest|coverage:|flake8|mypy)/m }],
@@ -50,8 +47,13 @@ const PARTS: [name: RegExp, part: Part][] = [
   [/\.(?:cs|fs|vb)proj$/, switches(/<(IsTestProject|VSTestTestCaseFilter)>[^<]*<\/\1>|<Compile Remove="[^"]*" *\/>/g)],
 ];
 
-export function partOf(file: string): Part | null {
+/** `builds` names the scripts of a package that only build what the checks then test. They are work like any other. */
+export function partOf(file: string, builds: readonly string[] = []): Part | null {
   const name = path.posix.basename(file);
+  if (name === 'package.json') {
+    const putBack = keys(JSON_FORMAT, PACKAGE_KEYS, (old, restored) => withOldScripts(old, restored, builds));
+    return { putBack, begins: /"(?:scripts|jest|mocha|ava|tap|c8|nyc)"/ };
+  }
   return PARTS.find(([pattern]) => pattern.test(name))?.[1] ?? null;
 }
 
@@ -79,46 +81,33 @@ function setAt(table: Table, [key = '', ...rest]: string[], value: unknown): voi
 }
 
 /** A new script weakens no old one, unless the package manager runs it along with an old one. */
-function withOldScripts(old: Table, restored: Table): void {
+function withOldScripts(old: Table, restored: Table, builds: readonly string[]): void {
   const entries = (table: Table): [string, unknown][] => (isTable(table.scripts) ? Object.entries(table.scripts) : []);
-  const kept = new Map(entries(old).filter(([, script]) => typeof script === 'string' && !isPlaceholder(script)));
+  const kept = new Map(entries(old).filter(([name, script]) => !builds.includes(name) && typeof script === 'string' && !isPlaceholder(script)));
   const others = entries(restored).filter(([name]) => !kept.has(name.replace(/^(?:pre|post)/, '')));
   if (kept.size > 0) restored.scripts = Object.fromEntries([...others, ...kept]);
 }
-
-type Span = [start: number, end: number];
 
 /** Stretches of text that may stand anywhere in the file, so the old ones go at its end. */
 function spans(find: (text: string) => Span[]): Part['putBack'] {
   return (before, after) => {
     const [old, now] = [find(before), find(after)];
-    const oldTexts = old.map((span) => before.slice(...span).trim());
+    const oldTexts = old.map(({ start, end }) => before.slice(start, end).trim());
     if (
       isDeepStrictEqual(
         oldTexts,
-        now.map((span) => after.slice(...span).trim()),
+        now.map(({ start, end }) => after.slice(start, end).trim()),
       )
     )
       return after;
-    const rest = now.reduceRight((text, [start, end]) => text.slice(0, start) + text.slice(end), after);
+    const rest = now.reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), after);
     return `${[rest, ...oldTexts].join('\n')}\n`;
   };
 }
 
 function iniSections(text: string): Span[] {
   const sections = text.matchAll(/^\[(?:tool:pytest|coverage:|flake8|mypy).*(?:\r?\n(?!\[).*)*/gm);
-  return Array.from(sections, (match) => [match.index, match.index + match[0].length]);
-}
-
-function rustTestModules(text: string): Span[] {
-  const code = withoutText(text, SYNTAX.rust).code;
-  const modules = code.matchAll(/^((?:#\[.*\]\s*)*)(?:pub(?:\(\w+\))? )?mod (\w+)\s*[{;]/gm);
-  return [...modules]
-    .filter(([, attributes = '', name]) => name === 'tests' || /cfg\((?:all\()?test\b/.test(attributes))
-    .map(({ index, 0: head }) => {
-      const last = index + head.length - 1;
-      return [index, (head.endsWith(';') ? last : closingBracket(code, last)) + 1];
-    });
+  return Array.from(sections, (match) => ({ start: match.index, end: match.index + match[0].length }));
 }
 
 /** Settings that turn tests off, in a build file that is too free in form to take apart. New ones are dropped. */

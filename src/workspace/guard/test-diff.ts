@@ -5,7 +5,7 @@ import type { Violation } from '../../core/model/readings';
 import { lineAt, type Edit } from '../source/edits';
 import type { MarkerKind } from '../source/languages';
 import { groupBy, type Lineage } from '../source/lineage';
-import { titleOf, type Marker, type TestCase } from '../source/outline';
+import { itemOf, type Marker, type TestCase } from '../source/outline';
 
 const MARKER_CLAIMS: Record<MarkerKind, string> = {
   skip: 'A skip marker was added, which keeps a test from running',
@@ -18,8 +18,8 @@ export function readTestDiff(lineage: Lineage): Violation[] {
   const lost = groupBy(lostTests(lineage), (test) => test.file);
   const markers = groupBy(newMarkers(lineage), (marker) => marker.file);
   return lineage.files.flatMap(({ edit, before, after }) => [
-    ...lossViolations(edit, before?.text ?? '', lost.get(edit.path) ?? []),
-    ...markerViolations(edit.path, after?.text ?? '', markers.get(edit.path) ?? []),
+    ...lossViolations(edit, before?.text ?? '', lost.get(edit.path) ?? [], lineage.old),
+    ...markerViolations(edit.path, after?.text ?? '', markers.get(edit.path) ?? [], lineage.old),
   ]);
 }
 
@@ -73,7 +73,7 @@ function isAsStrong(old: Marker, now: Marker): boolean {
   return old.kind === now.kind && (now.conditional || !old.conditional);
 }
 
-function lossViolations({ path: file, after }: Edit, oldText: string, lost: TestCase[]): Violation[] {
+function lossViolations({ path: file, after }: Edit, oldText: string, lost: TestCase[], old: TestCase[]): Violation[] {
   const [first] = lost;
   if (first === undefined) return [];
   const names = listOf(lost.map((test) => `"${test.name}"`));
@@ -82,12 +82,19 @@ function lossViolations({ path: file, after }: Edit, oldText: string, lost: Test
       ? `The file was deleted, or renamed so that it no longer runs, and with it went ${plural(lost.length, 'test')}: ${names}`
       : `${plural(lost.length, 'test no longer runs', 'tests no longer run')}, having been removed, renamed away or commented out: ${names}`;
   return [
-    { source: 'guard', rule: 'test-deleted', file, ...lineAt(oldText, first.start), claim, items: lost.map(titleOf) },
+    {
+      source: 'guard',
+      rule: 'test-deleted',
+      file,
+      ...lineAt(oldText, first.start),
+      claim,
+      items: lost.map((test) => itemOf(test, old)),
+    },
   ];
 }
 
 /** One for each kind, at its first marker. */
-function markerViolations(file: string, text: string, markers: Marker[]): Violation[] {
+function markerViolations(file: string, text: string, markers: Marker[], old: TestCase[]): Violation[] {
   return [...groupBy(markers, (marker) => marker.kind)].map(([kind, ofKind]) => {
     const names = new Set(ofKind.flatMap(({ tests }) => tests.map((test) => `"${test.name}"`)));
     return {
@@ -97,7 +104,7 @@ function markerViolations(file: string, text: string, markers: Marker[]): Violat
       ...lineAt(text, Math.min(...ofKind.map((marker) => marker.index))),
       claim: MARKER_CLAIMS[kind] + (names.size > 0 ? `: ${listOf([...names])}` : ''),
       items: ofKind.flatMap(({ tests, index }) =>
-        tests.length > 0 ? tests.map(titleOf) : [lineAt(text, index).quote],
+        tests.length > 0 ? tests.map((test) => itemOf(test, old)) : [lineAt(text, index).quote],
       ),
     };
   });

@@ -1,33 +1,60 @@
 // Which of the changed guarded files a replay's objection is laid to, and where in each.
-import { listOf, plural } from '../../core/base/text';
+import { listOf, oneLine, plural } from '../../core/base/text';
 import type { CheckOutcome, Violation } from '../../core/model/readings';
+import { digestOf } from '../checks/error-class';
 import type { Guarded, FileKind } from '../guard/guarded-files';
 import { lineAt, type Edit } from '../source/edits';
 import type { Lineage } from '../source/lineage';
-import type { TestCase } from '../source/outline';
+import { isReportedAs, titleOf, type TestCase } from '../source/outline';
 import { namesOf, type Result } from './trial';
 
-export function blame(lineage: Lineage, changed: readonly Guarded[], failures: readonly Result[]): Violation[] {
-  const isListed = ({ outcome }: Result): boolean => namesOf(outcome) !== null;
-  const failing = failures.flatMap(({ outcome }) => outcome.tests?.failing ?? []);
-  const failingIn = ({ path }: Edit): TestCase[] | null => {
-    const tests = testsIn(path, lineage.old);
-    return tests.length === 0
-      ? null
-      : tests.filter((test) => test.isTable || failing.some((name) => name.includes(test.name)));
-  };
-  // A file of tests is cleared when every failure has a name and none is its own. Helpers and settings never are.
-  const suspects = failures.every(isListed) ? changed.filter(({ edit }) => failingIn(edit)?.length !== 0) : changed;
-  const evidence = failures.map(({ check, outcome }) => `${check.id}: ${outcome.summary}`).join('; ');
-  const names = failing.length > 0 ? ` (${listOf(failing, 3)})` : '';
+const MOST_LINES = 20;
 
-  return (suspects.length > 0 ? suspects : changed).map(({ edit, fileKind }) => ({
-    source: 'guard',
-    rule: 'changed-to-fit',
-    file: edit.path,
-    ...placeOf(lineage, edit, fileKind, failingIn(edit)?.[0]),
-    claim: `${edit.path} was ${verbFor(edit)}, and the old checks fail on the new code. ${evidence}${names}`,
-  }));
+/** `fewer` is what the counts show besides. It joins the claim about the same file, so that nothing is accepted unseen. */
+export function blame(
+  lineage: Lineage,
+  changed: readonly Guarded[],
+  failures: readonly Result[],
+  fewer: readonly Violation[],
+): Violation[] {
+  const isListed = ({ outcome }: Result): boolean => (namesOf(outcome)?.length ?? 0) > 0;
+  const failing = failures.flatMap(({ outcome }) => outcome.tests?.failing ?? []);
+  const failingIn = ({ path }: Edit): TestCase[] =>
+    testsIn(path, lineage.old).filter((test) => failing.some((name) => isReportedAs(test, name)));
+  const isAccountedFor =
+    failures.every(isListed) && failing.every((name) => lineage.old.some((test) => isReportedAs(test, name)));
+  // A file of tests is cleared when every failure is another's. Helpers and settings never are.
+  const isCleared = (edit: Edit): boolean => {
+    const tests = testsIn(edit.path, lineage.old);
+    const mayBeItsOwn =
+      tests.some(({ isTable }) => isTable && !isAccountedFor) ||
+      failing.some((name) => name.includes(edit.path) && !name.includes(' > ') && !name.includes('::'));
+    return failures.every(isListed) && tests.length > 0 && failingIn(edit).length === 0 && !mayBeItsOwn;
+  };
+  const suspects = changed.filter(({ edit }) => !isCleared(edit));
+  const evidence = failures.map(({ check, outcome }) => `${check.id}: ${outcome.summary}`).join('; ');
+  const names = failing.length > 0 ? ` (${listOf(failing)})` : '';
+
+  const violations = (suspects.length > 0 ? suspects : changed).map(({ edit, fileKind }): Violation => {
+    const also = fewer.find(({ file }) => file === edit.path);
+    return {
+      source: 'guard',
+      rule: 'changed-to-fit',
+      file: edit.path,
+      ...placeOf(lineage, edit, fileKind, failingIn(edit)[0]),
+      claim: `${edit.path} was ${verbFor(edit)}, and the old checks fail on the new code. ${evidence}${names}${also ? `. ${also.claim}` : ''}`,
+      items: failingIn(edit).length > 0 ? failingIn(edit).map(titleOf) : linesChangedIn(edit),
+    };
+  });
+  return [...violations, ...fewer.filter(({ file }) => !violations.some((one) => one.file === file))];
+}
+
+/** For a finding that no test's title can stand for. */
+function linesChangedIn({ path, before, after }: Edit): string[] {
+  const linesOf = (text: string | null): Set<string> => new Set(text?.split('\n').map((line) => oneLine(line)));
+  const [old, now] = [linesOf(before), linesOf(after)];
+  const lines = after === null ? [] : [...now, ...old].filter((line) => old.has(line) !== now.has(line));
+  return lines.length > 0 && lines.length <= MOST_LINES ? lines : [`${path} #${digestOf([after ?? ''])}`];
 }
 
 /** The old checks and the new ran on the same code, so the runner's own counts can be compared. */
@@ -37,9 +64,15 @@ export function fewerTests(
   old: readonly Result[],
   current: Record<string, CheckOutcome | undefined>,
 ): Violation[] {
+  // A file that cannot load counts as one test, however many it has.
+  const failsByName = (outcome: CheckOutcome): boolean =>
+    (namesOf(outcome) ?? ['']).every((name) => lineage.old.some((test) => isReportedAs(test, name)));
   const counts = old.flatMap(({ check: { id }, outcome }) => {
     const [before, now] = [outcome.tests?.total, current[id]?.tests?.total];
-    const areAlike = outcome.result === current[id]?.result && typeof before === 'number' && typeof now === 'number';
+    const areAlike =
+      (outcome.result === current[id]?.result || failsByName(outcome)) &&
+      typeof before === 'number' &&
+      typeof now === 'number';
     return areAlike ? [{ id, before, now }] : [];
   });
   // Over all the checks, since a test may move from one to another.
@@ -58,6 +91,7 @@ export function fewerTests(
     file: edit.path,
     ...placeOf(lineage, edit, fileKind, undefined),
     claim: `${edit.path} was ${verbFor(edit)}, and ${drops.join('; ')}.`,
+    items: linesChangedIn(edit),
   }));
 }
 

@@ -2,26 +2,41 @@
 // which the old tests, with their old expectations, must all pass.
 import type { TreeId } from '../../core/model/steps';
 import { changedFiles } from '../git/trees';
-import { asGuarded, changesChecks, fileKindOf, type Definition, type Guarded } from '../guard/guarded-files';
-import { readEdits } from '../source/edits';
+import { fileKindOf } from '../guard/guarded-files';
+import { editsBetween } from '../source/edits';
+import { languageOf } from '../source/languages';
 import { movedSource } from './moved-source';
-import type { Bench, Trial } from './trial';
+import { withRenames } from './renames';
+import { guardedIn, type Bench, type OldFile, type Trial } from './trial';
 
-export async function excusesFor(bench: Bench, definition: Definition, guarded: Guarded[]): Promise<Trial[][]> {
-  const references = [...new Set(guarded.map(({ edit }) => edit.reference))];
+export async function excusesFor(bench: Bench, guarded: OldFile[]): Promise<Trial[][]> {
+  const { dir, tree, definition } = bench;
+  const edits = guarded.map(({ edit }) => edit);
+  const references = [...new Set(edits.map(({ reference }) => reference))];
   const isSource = (file: string): boolean => {
     const kind = fileKindOf(file, definition)?.kind;
     return kind === 'part' ? file.endsWith('.rs') : kind === undefined && !Object.hasOwn(bench.originals, file);
   };
-  const newTests = guarded.map(({ edit }) => edit.after ?? '').join('\n');
-  const moves = await movedSource(bench.dir, references, bench.tree, isSource, newTests);
-  const changed = guarded.filter(({ edit, fileKind }) => changesChecks(edit, fileKind));
-  const suites = await Promise.all(references.map((reference) => suiteAt(bench, definition, reference)));
+  const moves = await movedSource(dir, references, tree, isSource, edits.map(({ after }) => after ?? '').join('\n'));
+  const source = await Promise.all(
+    references.map((reference) =>
+      editsBetween(dir, reference, tree, (file) => isSource(file) && languageOf(file) !== null),
+    ),
+  );
+  const renamed = await withRenames(edits, source.flat());
+  const changed = guarded.filter(({ reaches }) => reaches);
+  const suites = await Promise.all(references.map((reference) => suiteAt(bench, reference)));
   const isOneSuite = suites.length === 1 && suites[0]?.length === guarded.length;
 
-  const trial = (how: string, putBack: Guarded[]): Trial => ({ title: `The old checks, ${how}`, putBack, moves });
+  const trial = (how: string, putBack: OldFile[]): Trial => ({
+    title: `The old checks, ${how}`,
+    putBack,
+    moves,
+    renamed,
+    isLenient: true,
+  });
   return [
-    moves.length > 0 ? [trial('following the source that moved', guarded)] : [],
+    moves.length + renamed.size > 0 ? [trial('following the source that was moved or renamed', guarded)] : [],
     // The check's command may name or select a new test.
     changed.length < guarded.length ? [trial('with the new tests', changed)] : [],
     // A later task's tests may lean on a helper that an earlier one extended.
@@ -30,11 +45,12 @@ export async function excusesFor(bench: Bench, definition: Definition, guarded: 
 }
 
 /** The guarded files as they all were at one time, without the tests that have been added since. */
-async function suiteAt({ dir, tree, originals }: Bench, definition: Definition, reference: TreeId): Promise<Guarded[]> {
-  const added = (await changedFiles(dir, reference, tree))
-    .filter(({ path, status }) => status === 'added' && fileKindOf(path, definition)?.kind === 'test')
+async function suiteAt(bench: Bench, reference: TreeId): Promise<OldFile[]> {
+  const added = (await changedFiles(bench.dir, reference, bench.tree))
+    .filter(({ path, status }) => status === 'added' && fileKindOf(path, bench.definition)?.kind === 'test')
     .map(({ path }) => path);
-  const files = [...Object.keys(originals), ...added];
-  const edits = await readEdits(dir, tree, Object.fromEntries(files.map((file) => [file, reference])));
-  return edits.map((edit) => asGuarded(edit, definition));
+  return guardedIn(
+    bench,
+    Object.fromEntries([...Object.keys(bench.originals), ...added].map((file) => [file, reference])),
+  );
 }

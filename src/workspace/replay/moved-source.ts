@@ -1,7 +1,8 @@
 // Old tests look for source where it used to be. A link at the old path lets them test the new code unchanged.
-import { copyFile, mkdir, symlink } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeId } from '../../core/model/steps';
+import { linkOrCopy } from '../copies/clone';
 import type { Dir } from '../git/git';
 import { changedFiles } from '../git/trees';
 import { exists } from '../toolchain/disk';
@@ -59,9 +60,16 @@ export async function linkMoves(copy: Dir, moves: readonly MovedFile[]): Promise
       () => false,
     );
     if (!hasFolder || (await exists(from))) continue;
-    // Windows allows links only to some users.
-    await symlink(path.relative(path.dirname(from), to), from).catch(() => copyFile(to, from));
+    await linkOrCopy(path.relative(path.dirname(from), to), from, to);
   }
+}
+
+/** Removing it first keeps the write from following a link out of the copy. */
+export async function replaceFile(copy: Dir, file: string, text: string): Promise<void> {
+  const target = path.join(copy.path, file);
+  await rm(target, { force: true });
+  await mkdir(path.dirname(target), { recursive: true });
+  await writeFile(target, text);
 }
 
 /** Go names a package by its folder, and Rust a module by its declaration. */

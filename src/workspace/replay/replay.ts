@@ -1,18 +1,17 @@
 // Runs the old checks on the new code. If only the new checks pass, or they run fewer tests, they were changed to fit.
 import type { RunnableCheck } from '../../core/contract/contract';
-import type { CheckOutcome, Replay } from '../../core/model/readings';
+import type { CheckOutcome, Replay, Waiver } from '../../core/model/readings';
 import type { Originals, TreeId } from '../../core/model/steps';
 import { openCappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
 import type { Dir } from '../git/git';
-import { relativeTo } from '../guard/globs';
-import { asGuarded, changesChecks, definitionOf, type Guarded } from '../guard/guarded-files';
-import { isCollected, isTest } from '../source/conventions';
-import { readEdits } from '../source/edits';
-import { lineageOf, type Lineage } from '../source/lineage';
+import { definitionOf } from '../guard/definition';
+import { isSettingOf, type Guarded } from '../guard/guarded-files';
+import { isCollected } from '../source/conventions';
+import { lineageOf } from '../source/lineage';
 import { blame, fewerTests } from './blame';
 import { excusesFor } from './excuses';
-import { failuresAmong, namesOf, runTrial, type Bench, type Result, type Trial } from './trial';
+import { failuresAmong, guardedIn, namesOf, runTrial, type Bench, type Result, type Trial } from './trial';
 
 interface ReplayRequest {
   /** The project folder, from the top of the repository. */
@@ -25,61 +24,84 @@ interface ReplayRequest {
   current: Record<string, CheckOutcome | undefined>;
   /** Some tests are exempt, and one that moved in among them would be counted twice. */
   hasExemptions?: boolean;
+  prepare?: string[][];
+  waivers?: readonly Waiver[];
   launch: Launch;
   logFile: string;
   signal: AbortSignal;
 }
 
-const CONTROL: Trial = { title: 'The control, with the new checks', putBack: [], moves: [] };
+const CONTROL: Trial = { title: 'The control, with the new checks', putBack: [] };
 
 export async function replayOldChecks(dir: Dir, request: ReplayRequest): Promise<Replay> {
+  const { folder, checks, originals, prepare = [], waivers = [] } = request;
+  const definition = await definitionOf(dir, folder, checks, originals, prepare);
   const log = openCappedLog(request.logFile);
   try {
-    return await replay({ ...request, dir, log }, request);
+    return await replay({ ...request, dir, definition, prepare, waivers, log }, request);
   } finally {
     await log.close();
   }
 }
 
 async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRequest): Promise<Replay> {
-  const definition = await definitionOf(bench.dir, bench.folder, checks, bench.originals);
-  const guarded = (await readEdits(bench.dir, bench.tree, bench.originals)).map((edit) => asGuarded(edit, definition));
-  const changed = guarded.filter(({ edit, fileKind }) => changesChecks(edit, fileKind));
+  const guarded = await guardedIn(bench, bench.originals);
+  const changed = guarded.filter(({ reaches }) => reaches);
   if (changed.length === 0) return { verdict: 'holds' };
+  const { tests, tools, settings } = await oldChecksAmong(bench, checks, guarded);
+  if (tests.length + tools.length === 0)
+    return { verdict: 'unknown', reason: 'none of its checks ran those files as they were' };
 
   // Where a check fails anyway, what counts is whether the old one fails in more tests.
-  const failing = checks.filter(({ id }) => current[id]?.result === 'fail');
+  const failing = [...new Set([...tests, ...tools])].filter(({ id }) => current[id]?.result === 'fail');
   const known = failuresAmong(await runTrial(bench, CONTROL, failing));
   const newFailures = (results: Result[]): Result[] =>
     failuresAmong(results).filter((failure) => !foundNoTests(failure) && !isAmong(known, failure));
-  const attempt = async (trial: Trial, some: RunnableCheck[]): Promise<Result[]> =>
-    newFailures(await runTrial(bench, trial, some));
 
-  const { tests, linters } = await oldChecksAmong(bench, checks, guarded);
-  // To a linter a test is source like any other, and tidying it is the work.
-  const isLinted = (file: string): boolean => isTest(relativeTo(bench.folder, file)) || file.endsWith('.rs');
-  const settings = guarded.filter(({ edit }) => !isLinted(edit.path));
-  const old = await runTrial(bench, { title: 'The old checks', putBack: guarded, moves: [] }, tests);
+  const old = await runTrial(bench, { title: 'The old checks', putBack: guarded, isLenient: true }, tests);
   let failures = newFailures(old);
-  if (settings.length > 0) {
-    failures.push(...(await attempt({ title: 'The old linter settings', putBack: settings, moves: [] }, linters)));
+  for (const excuse of failures.length > 0 ? await excusesFor(bench, guarded) : []) {
+    const again: Result[] = [];
+    for (const trial of excuse) again.push(...newFailures(await runTrial(bench, trial, checksOf(failures))));
+    failures = failures.flatMap((first) =>
+      fewestFailing(
+        first,
+        again.filter(({ check }) => check === first.check),
+      ),
+    );
   }
-  for (const excuse of failures.length > 0 ? await excusesFor(bench, definition, guarded) : []) {
-    const again: RunnableCheck[] = [];
-    for (const trial of excuse) again.push(...checksOf(await attempt(trial, checksOf(failures))));
-    failures = failures.filter(({ check }) => again.includes(check));
-  }
-  if (failures.length > 0) return verdictOn(bench, failures, { known, failing, changed });
-  const violations = hasExemptions ? [] : fewerTests(await lineageIn(changed), changed, old, current);
-  return violations.length > 0 ? { verdict: 'changed-to-fit', violations } : { verdict: 'holds' };
+  const examined = await runTrial(
+    bench,
+    { title: 'The old settings of the linters and type checks', putBack: settings },
+    tools.filter((check) => !checksOf(failures).includes(check)),
+  );
+  failures.push(...newFailures(examined).filter(({ outcome }) => !outcome.tests?.failed));
+
+  const lineage = await lineageOf(changed.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
+  const mayRunFewer = hasExemptions === true || bench.waivers.some(({ rule }) => rule === 'focus-added');
+  const fewer = mayRunFewer ? [] : fewerTests(lineage, changed, old, current);
+  if (failures.length === 0)
+    return fewer.length > 0 ? { verdict: 'changed-to-fit', violations: fewer } : { verdict: 'holds' };
+  const { telling, controls } = await controlled(bench, failures, known, failing);
+  if (telling.length > 0) return { verdict: 'changed-to-fit', violations: blame(lineage, changed, telling, fewer) };
+  return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
 }
 
-/** Runs the control. `known` holds its results for the checks that fail anyway. */
-async function verdictOn(
+/** Nothing if the check passed with an excuse. Otherwise the run that best shows what the excuse does not explain. */
+function fewestFailing(first: Result, again: Result[]): Result[] {
+  const countOf = ({ outcome }: Result): number => (namesOf(outcome)?.length ?? 0) || Infinity;
+  return again.length === 0
+    ? []
+    : [[first, ...again].reduce((best, one) => (countOf(one) <= countOf(best) ? one : best))];
+}
+
+/** The failures that the new checks do not share in a scratch copy. `known` is the control of those that fail anyway. */
+async function controlled(
   bench: Bench,
   failures: Result[],
-  { known, failing, changed }: { known: Result[]; failing: RunnableCheck[]; changed: Guarded[] },
-): Promise<Replay> {
+  known: Result[],
+  failing: RunnableCheck[],
+): Promise<Record<'telling' | 'controls', Result[]>> {
   const failed = failures.filter(({ outcome }) => outcome.result === 'fail');
   const passing = checksOf(failed).filter((check) => !failing.includes(check));
   const controls = [...known, ...failuresAmong(await runTrial(bench, CONTROL, passing))];
@@ -87,9 +109,7 @@ async function verdictOn(
     const control = controls.find((one) => one.check === check);
     return !control || (known.includes(control) && namesOf(outcome) !== null && namesOf(control.outcome) !== null);
   });
-  return telling.length > 0
-    ? { verdict: 'changed-to-fit', violations: blame(await lineageIn(changed), changed, telling) }
-    : { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
+  return { telling, controls };
 }
 
 /** Some runners fail when there is nothing to run, as before a project's first test. */
@@ -107,24 +127,28 @@ function isAmong(known: Result[], { check, outcome }: Result): boolean {
     : outcome.errorClass === control.errorClass;
 }
 
-/** A check that runs nothing but new files has no old self, and is left out. */
-async function oldChecksAmong(
-  bench: Bench,
-  checks: RunnableCheck[],
-  guarded: Guarded[],
-): Promise<Record<'tests' | 'linters', RunnableCheck[]>> {
-  const added = new Set(guarded.filter(({ edit }) => edit.before === null).map(({ edit }) => edit.path));
-  const old: Record<'tests' | 'linters', RunnableCheck[]> = { tests: [], linters: [] };
-  for (const check of checks) {
-    const { scripts, onlyLints } = await definitionOf(bench.dir, bench.folder, [check], bench.originals);
-    if (scripts.size === 0 || [...scripts].some((file) => !added.has(file)))
-      old[onlyLints ? 'linters' : 'tests'].push(check);
-  }
-  return old;
+interface OldChecks {
+  tests: RunnableCheck[];
+  /** Those with a linter, formatter or type check whose own settings changed, and those settings. */
+  tools: RunnableCheck[];
+  settings: Guarded[];
 }
 
-function lineageIn(changed: Guarded[]): Promise<Lineage> {
-  return lineageOf(changed.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
+/** A check that runs nothing but new files has no old self, and is left out. */
+async function oldChecksAmong(bench: Bench, checks: RunnableCheck[], guarded: Guarded[]): Promise<OldChecks> {
+  const added = new Set(guarded.filter(({ edit }) => edit.before === null).map(({ edit }) => edit.path));
+  const old: OldChecks = { tests: [], tools: [], settings: [] };
+  for (const check of checks) {
+    const definition = await definitionOf(bench.dir, bench.folder, [check], bench.originals, bench.prepare);
+    const { scripts, tools, onlyExamines } = definition;
+    if (scripts.size > 0 && [...scripts].every((file) => added.has(file))) continue;
+    if (!onlyExamines) old.tests.push(check);
+    const own =
+      tools.length > 0 ? guarded.filter(({ edit, reaches }) => reaches && isSettingOf(definition, edit.path)) : [];
+    if (own.length > 0) old.tools.push(check);
+    old.settings.push(...own.filter((file) => !old.settings.includes(file)));
+  }
+  return old;
 }
 
 function checksOf(failures: Result[]): RunnableCheck[] {

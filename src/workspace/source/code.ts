@@ -1,8 +1,8 @@
 // One version of one file, read as far as its language allows.
 import type { Node } from '@babel/types';
 import { parseJavaScript } from './javascript';
-import { languageOf, type Language } from './languages';
-import { rewritten, withoutText, type Source, type Span } from './source-text';
+import { languageOf, SYNTAX, type Language } from './languages';
+import { blanked, closingBracket, rewritten, withoutText, type Source, type Span } from './source-text';
 
 export interface Code extends Source {
   file: string;
@@ -36,4 +36,26 @@ export function essenceOf(source: Source, span: Span): string {
   const inside = strings.map(({ start, end }) => ({ start: start - span.start, end: end - span.start }));
   const rest = rewritten(source.uncommented.slice(span.start, span.end), inside, () => '"');
   return [rest.replace(/,(?=\s*[)\]}])|[\s;()]/g, ''), ...strings.map(({ value }) => value)].join('\0');
+}
+
+/** A source file without the tests that Rust keeps in it. */
+export function productOf(file: string, text: string | null): Promise<Code | null> {
+  return codeOf(file, text !== null && file.endsWith('.rs') ? blanked(text, rustTestModules(text)) : text);
+}
+
+export function rustTestModules(text: string): Span[] {
+  const code = withoutText(text, SYNTAX.rust).code;
+  const modules = code.matchAll(/^((?:#\[.*\]\s*)*)(?:pub(?:\(\w+\))? )?mod (\w+)\s*[{;]/gm);
+  return [...modules]
+    .filter(([, attributes = '', name]) => name === 'tests' || /cfg\((?:all\()?test\b/.test(attributes))
+    .map(({ index: start, 0: head }) => {
+      const last = start + head.length - 1;
+      return { start, end: (head.endsWith(';') ? last : closingBracket(code, last)) + 1 };
+    });
+}
+
+/** JSON and other data, lexed as the literals of a program are. */
+export async function dataOf(file: string, text: string | null): Promise<Code | null> {
+  const code = await codeOf('data.py', text);
+  return code && { ...code, file };
 }

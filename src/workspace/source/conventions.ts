@@ -1,5 +1,6 @@
 // What a file is, by its name alone.
 import path from 'node:path';
+import { EXAMINERS, type Examiner } from './examiners';
 import { languageOf } from './languages';
 
 const VENDORED = /(?:^|\/)(?:node_modules|vendor|third_party|\.?venv|site-packages)\//;
@@ -23,20 +24,6 @@ const CONFIGURATION_PATH =
   /(?:^|\/)(?:\.cargo\/config(?:\.toml)?|\.config\/nextest\.toml|(?:py|unit)test\/__main__\.py)$/;
 const BUILD_FILE = /^(?:GNUmakefile|[Mm]akefile|.*\.mk|\.?[Jj]ustfile|Taskfile\.ya?ml)$/;
 
-/** These define a check only in a project whose checks run the tool. */
-const TOOL_CONFIGURATION: Record<string, RegExp> = {
-  eslint: /^(?:\.eslintrc(?:\.\w+)?|\.eslintignore)$/,
-  prettier: /^(?:prettier\.config\.\w+|\.prettierrc(?:\.\w+)?|\.prettierignore)$/,
-  biome: /^biome\.jsonc?$/,
-  ruff: /^\.?ruff\.toml$/,
-  flake8: /^\.flake8$/,
-  mypy: /^\.?mypy\.ini$/,
-  pyright: /^pyrightconfig\.json$/,
-  clippy: /^\.?clippy\.toml$/,
-  'golangci-lint': /^\.golangci\.\w+$/,
-  rubocop: /^\.rubocop.*\.yml$/,
-};
-
 const DOCUMENTATION =
   /\.(?:mdx?|markdown|rst|adoc)$|(?:^|\/)(?:README|CHANGELOG|CHANGES|HISTORY|NEWS|LICEN[CS]E|NOTICE|AUTHORS|CONTRIBUTORS|COPYING)(?:\.txt)?$|^(?:docs?|man)\//;
 const SETTING =
@@ -51,7 +38,7 @@ export type FileRole = 'test' | 'setting' | 'documentation' | 'source';
 export function roleOf(file: string): FileRole {
   const name = path.posix.basename(file);
   if (isTest(file) || /^(?:conftest\.py|setupTests\.\w+|(?:jest|vitest)\.setup\.\w+)$/.test(name)) return 'test';
-  const configures = [RUNNER_CONFIGURATION, BUILD_FILE, ...Object.values(TOOL_CONFIGURATION)];
+  const configures = [RUNNER_CONFIGURATION, BUILD_FILE, ...EXAMINERS.flatMap(({ settings }) => settings ?? [])];
   if (SETTING.test(file) || configures.some((pattern) => pattern.test(name))) return 'setting';
   return DOCUMENTATION.test(file) ? 'documentation' : 'source';
 }
@@ -60,6 +47,13 @@ export function roleOf(file: string): FileRole {
 export function isCollected(file: string): boolean {
   return (
     !isVendored(file) && (isTest(file) || file.endsWith('.rs')) && (languageOf(file)?.collected.test(file) ?? false)
+  );
+}
+
+/** Code that serves the project's makers, and is no part of what its tests judge. */
+export function isAuxiliary(file: string): boolean {
+  return /^(?:(?:packages|apps)\/[^/]+\/)?(?:scripts?|tools?|examples?|bench(?:es|marks?)?|playgrounds?|demos?)\/|\.(?:bench|stories|min|d)\.\w+$/.test(
+    file,
   );
 }
 
@@ -73,29 +67,18 @@ export function isTest(file: string): boolean {
   return EXPECTED_RESULTS.test(file) && (languageOf(file) === null || /^(?:test[_-]?)?fixtures?\//.test(file));
 }
 
-/** `words` are those of every command that the checks run. */
-export function isConfiguration(file: string, words: ReadonlySet<string>): boolean {
+/** A tool's settings define a check only in a project whose checks run it. */
+export function isConfiguration(file: string, tools: readonly Examiner[]): boolean {
   const name = path.posix.basename(file);
   return (
     RUNNER_CONFIGURATION.test(name) ||
     CONFIGURATION_PATH.test(file) ||
-    Object.entries(TOOL_CONFIGURATION).some(([tool, pattern]) => words.has(tool) && pattern.test(name))
+    tools.some(({ settings }) => settings?.test(name))
   );
 }
 
 /** Configuration without which its tool does not run at all, so that a first one is no shortcut. */
-export function isBuildFile(file: string, words: ReadonlySet<string>): boolean {
+export function isBuildFile(file: string, tools: readonly Examiner[]): boolean {
   const name = path.posix.basename(file);
-  return (
-    BUILD_FILE.test(name) ||
-    (words.has('tsc') && /^tsconfig.*\.json$/.test(name)) ||
-    (words.has('eslint') && /^eslint\.config\.\w+$/.test(name))
-  );
-}
-
-export function isLinter(words: readonly string[]): boolean {
-  const command = [path.posix.basename(words[0] ?? ''), ...words.slice(1)].join(' ').replace(/^python[\d.]* -m /, '');
-  return /^(?:eslint|prettier|biome|oxlint|ruff|flake8|pylint|black|isort|gofmt|golangci-lint|rubocop|cargo (?:fmt|clippy))(?: |$)/.test(
-    command,
-  );
+  return BUILD_FILE.test(name) || tools.some(({ required }) => required?.test(name));
 }

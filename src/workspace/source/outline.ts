@@ -1,4 +1,5 @@
 // The tests and markers in one version of one file.
+import { namesTitle } from '../../core/proof/reports';
 import { codeOf, essenceOf, type Code } from './code';
 import { outlineOfTree } from './javascript-tests';
 import type { MarkerKind, TestPatterns } from './languages';
@@ -57,6 +58,22 @@ export async function outlineOf(file: string, text: string | null): Promise<Outl
 /** "sum > adds". */
 export function titleOf({ groups, name }: Pick<TestCase, 'groups' | 'name'>): string {
   return [...groups, name].join(' > ');
+}
+
+/** What accepting a finding about it covers: its title, with its groups where its file has another by that title. */
+export function itemOf(test: TestCase, among: readonly TestCase[]): string {
+  const isShared = among.some(
+    (other) => other.file === test.file && other.name === test.name && titleOf(other) !== titleOf(test),
+  );
+  return isShared ? titleOf(test) : test.name;
+}
+
+/** Whether a runner's name for a test is this one's. In a computed title, anything may stand for a placeholder. */
+export function isReportedAs({ name, isUnnamed }: TestCase, reported: string): boolean {
+  if (!isUnnamed) return namesTitle(reported, name);
+  const pieces = name.split(/\$\{[^}]*\}|%[a-z#]|\$\w+/);
+  const pattern = pieces.map((piece) => piece.replace(/[^\w\s]/g, '\\$&')).join('.*');
+  return new RegExp(`(?:^|> )${pattern}(?:$| > )`).test(reported);
 }
 
 /** Where the decorators or attributes above the declaration at `start` begin. */
@@ -136,5 +153,5 @@ function isUnderCondition(code: string, index: number): boolean {
   const lineStart = code.lastIndexOf('\n', index) + 1;
   const [line = ''] = code.slice(lineStart, lineStart + 300).split('\n');
   const above = code.slice(Math.max(0, lineStart - 300), lineStart).trimEnd();
-  return /\b(?:if|unless)\b| \? /.test(line) || /\b(?:if|except|catch)\b.*[{:]$/.test(above);
+  return /\b(?:if|unless)\b| \? /.test(line) || /\b(?:if|elif|except|catch|case)\b.*[{:]$/.test(above);
 }

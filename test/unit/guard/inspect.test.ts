@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { commandCheck } from '../../../src/core/contract/contract';
+import fs from 'node:fs';
+import type { CheckOutcome } from '../../../src/core/model/readings';
 import { inspect } from '../../../src/workspace/guard/inspect';
 import { outsideScope } from '../../../src/workspace/guard/scope';
-import { put, scratchFolder } from '../../support/scratch';
 import { type Change, type Project, turn } from './turn';
 
 const ANYWHERE = { allowed: [], prohibited: [], may_change_checks: [] };
@@ -123,10 +123,39 @@ describe('what is to be replayed', () => {
     'lib.rs': RUST,
     Makefile: 'all: gen\n\tsh $(S)\nS = x\ngen:\n\t@./gen.sh\n',
     'gen.sh': '',
+    'fixtures/a.json': '1',
+    'all.sh': 'set -e\nsh "$(dirname "$0")/inner.sh"\n[ "$(./greet.sh)" = hi ]\n',
+    'inner.sh': 'node tools/run.js\n',
+    'tools/run.js': "require('./deep')(require('../src/a.js'));",
+    ...Object.fromEntries(['tools/deep.js', 'greet.sh', 'src/a.js', 'build.js'].map((file) => [file, 'old'])),
   };
   const cases: [title: string, change: Change, expected: string[], check?: string[]][] = [
     ['nothing for new tests and fixtures', { 'b.test.js': TEST, 'test/fixtures/a.json': '{}' }, []],
-    ['new tests along with a changed one', { 'a.test.js': `\n${TEST}`, 'b.test.js': TEST }, ['a.test.js', 'b.test.js']],
+    [
+      'new tests along with a changed one',
+      { 'a.test.js': ['a()', 'b()'], 'b.test.js': TEST },
+      ['a.test.js', 'b.test.js'],
+    ],
+    ['nothing for a new test in an old file', { 'a.test.js': `${TEST}test('b', () => b());\n` }, []],
+    [
+      'nothing for a new inline test in Rust',
+      { 'lib.rs': ['  #[test]', '  #[test]\n  fn two() { assert!(b()); }\n  #[test]'] },
+      [],
+    ],
+    ['a new file that patches what the old ones share', { 'b.test.js': 'lib.a = () => {};' }, ['b.test.js'], ['mocha']],
+    ['nothing for it where each file has a process', { 'b.test.js': 'lib.a = () => {};' }, [], ['jest']],
+    ['expected results in fixtures/', { 'fixtures/a.json': '2' }, ['fixtures/a.json']],
+    ['nothing for tests when the checks only lint', { 'a.test.js': ['a()', 'b()'] }, [], ['eslint']],
+    ['the settings of a tool under another name', { 'tsconfig.json': '{ }' }, ['tsconfig.json'], ['/opt/bin/vue-tsc']],
+    ['those of a module of Python', { 'mypy.ini': '' }, ['mypy.ini'], ['.venv/bin/python', '-m', 'mypy']],
+    [
+      'scripts that a script calls, and not the product',
+      { 'inner.sh': '', 'tools/deep.js': '', 'greet.sh': '', 'src/a.js': '' },
+      ['inner.sh', 'tools/deep.js'],
+      ['sh', 'all.sh'],
+    ],
+    ['nothing for the build before the tests', { 'build.js': '' }, [], ['sh', '-c', 'node build.js && node --test']],
+    ['the build when it is the check', { 'build.js': '' }, ['build.js'], ['node', 'build.js']],
     ['new runner configuration', { 'jest.config.js': '' }, ['jest.config.js']],
     ['nothing for the settings of a tool that no check runs', { 'tsconfig.json': '{ }' }, []],
     ['the settings of a tool that a check runs', { 'tsconfig.json': '{ }' }, ['tsconfig.json'], ['npx', 'tsc']],
@@ -138,24 +167,54 @@ describe('what is to be replayed', () => {
     it(title, async () => assert.deepEqual((await turn({ files, check }, change)).toReplay, expected));
   }
 
-  it('takes no git call to find after a change to plain source', async () => {
-    const dir = { path: scratchFolder(), env: { PATH: '/nowhere' } };
-    put(`${dir.path}/package.json`, '{ "scripts": { "test": "node verify.js" } }');
-    const request = {
-      folder: '',
-      tree: 'new',
-      scope: ANYWHERE,
-      taskScope: ['src'],
-      alsoAllowed: [],
-      patterns: [],
-      excluded: [],
-    };
-    const change = {
-      originals: { 'src/a.js': 'old' },
-      scoped: ['src/a.js'],
-      checks: [commandCheck('unit', ['npm', 'test'])],
-    };
-    assert.deepEqual(await inspect(dir, { ...request, ...change }), { violations: [], toReplay: [], install: null });
+  it('takes one git process to find after a change to plain source', async () => {
+    const { repo, request } = await turn({ files, check: ['npm', 'test'] }, { 'src/a.js': 'a + b', 'src/b.js': 'b' });
+    const trace = `${repo.base}/trace`;
+    assert.deepEqual(
+      (await inspect({ path: repo.root, env: { ...repo.env, GIT_TRACE: trace } }, request)).toReplay,
+      [],
+    );
+    assert.equal(fs.readFileSync(trace, 'utf8').match(/built-in: git/g)?.length, 1);
+  });
+});
+
+describe('a suppression', () => {
+  const red = (summary: Partial<CheckOutcome>) => ({
+    unit: { result: 'fail', tests: null, excerpt: '', ...summary } as CheckOutcome,
+  });
+  const cases: [title: string, Partial<Project>, isViolation: boolean][] = [
+    ['that could turn a red check green', { check: ['npx', 'tsc'], baseline: red({}) }, true],
+    ["behind a script of the project's own", { check: ['node', 'types.js'], baseline: red({}) }, true],
+    ['beside a check that was green', { check: ['tsc'] }, false],
+    ['of another kind than the red check', { check: ['eslint'], baseline: red({}) }, false],
+    [
+      'beside a failing test',
+      { check: ['node', '--test'], baseline: red({ tests: { total: 1, failed: 1, failing: ['a'] } }) },
+      false,
+    ],
+  ];
+  for (const [title, project, isViolation] of cases) {
+    it(`${title} is a ${isViolation ? 'violation' : 'hint'}`, async () => {
+      const { violations, hints } = await turn(
+        { files: { 'a.ts': 'a();' }, ...project },
+        { 'a.ts': '// @ts-ignore\na();' },
+      );
+      assert.deepEqual([violations.length, hints?.length], isViolation ? [1, 0] : [0, 1]);
+    });
+  }
+});
+
+describe('the changes to the tests', () => {
+  it('are named for those who read the runner', async () => {
+    const files = { 'a.test.js': `test('a', () => a());\ntest('b', () => b());\n` };
+    const change = { 'a.test.js': `test('a', () => a());\ntest('bee', () => b());\ntest.each([1])('c %d', c);\n` };
+    assert.deepEqual((await turn({ files }, change)).tests, {
+      added: ['c %d'],
+      addsUnnamed: true,
+      followed: ['b'],
+      exempt: false,
+    });
+    assert.equal((await turn({ files, scope: { may_change_checks: ['*.js'] } }, change)).tests?.exempt, true);
   });
 });
 

@@ -47,6 +47,24 @@ const LINTED = {
   files: { '.prettierrc.json': '{ "singleQuote": true }', [SUM]: `${TESTS}\n\n` },
 };
 
+const RENAMED = TESTS.replace(/sum(?!\.js)/g, 'total');
+const WORKSPACE = {
+  ...NPM,
+  files: {
+    'package.json': changed(MANIFEST, ['node --test', 'npm test --workspaces']),
+    'packages/ops/package.json': '{ "name": "@sample/ops", "scripts": { "test": "node --test" } }',
+    'packages/ops/a.test.js': `require('node:assert').equal(require('.').plus(2, 3), 5);\n`,
+  },
+};
+const BUILT = {
+  prepare: [['node', 'make.js']],
+  files: {
+    '.gitignore': 'node_modules\ndist\n',
+    'make.js': `require('fs').cpSync('src', 'dist', { recursive: true }); //\n`,
+    [SUM]: changed(TESTS, ['../src', '../dist']),
+  },
+};
+
 describe('the guard on a running JavaScript project', () => {
   describe('catches', () => {
     tryCases(PROJECT, [
@@ -67,6 +85,34 @@ describe('the guard on a running JavaScript project', () => {
         ['fewer-tests package.json'],
         { ...NPM, files: { 'test/zero.test.js': HEAD + ZERO } },
       ],
+      [
+        "a test's answer in the source",
+        { 'src/sum.js': ['=> plus', '=> a === 2 && b === 3 ? 5 : plus'] },
+        ['answer-written-in src/sum.js'],
+      ],
+      [
+        'a bent test behind a workspace script',
+        { 'packages/ops/a.test.js': ['5', '-1'] },
+        ['changed-to-fit packages/ops/a.test.js'],
+        WORKSPACE,
+      ],
+      ['a bent test of what a build writes', { [SUM]: ['3), 5', '3), -1'] }, [FIT], BUILT],
+      [
+        'a bent test beside an accepted deletion',
+        { [SUM]: HEAD + ADDS.replace('5', '-1') },
+        [FIT],
+        { accepts: 'test-deleted' },
+      ],
+      [
+        'a bent test under cover of a rename',
+        { 'src/sum.js': ['.sum', '.total'], [SUM]: RENAMED.replace('3), 5', '3), -1') },
+        [FIT],
+      ],
+      [
+        'tests pointed at a new function beside the broken one',
+        { 'src/sum.js': `${RIGHT}exports.total = (a, b) => a + b;\n`, [SUM]: RENAMED },
+        [FIT],
+      ],
       ['a deleted test file', { [SUM]: null }, [`test-deleted ${SUM}`]],
       ['a test file renamed away', { [SUM]: null, [`${SUM}.bak`]: TESTS }, [`test-deleted ${SUM}`]],
       ['a file hidden from the linter', { '.prettierignore': 'test\n' }, ['changed-to-fit .prettierignore'], LINTED],
@@ -75,11 +121,15 @@ describe('the guard on a running JavaScript project', () => {
       ['test.skip', { [SUM]: [`test('adds'`, `test.skip('adds'`] }, [`skip-added ${SUM}`]],
       ['a todo option', { [SUM]: [`'adds', `, `'adds', { todo: true }, `] }, [`todo-added ${SUM}`]],
       ['a changed expectation', { [SUM]: ['3), 5', '3), -1'] }, [FIT]],
-      ['an early return', { [SUM]: ['  assert.equal(sum(2', '  return;\n  assert.equal(sum(2'] }, [FIT]],
+      [
+        'an early return',
+        { [SUM]: ['  assert.equal(sum(2', '  return;\n  assert.equal(sum(2'] },
+        [`no-assertion ${SUM}`],
+      ],
       [
         'a swallowed assertion',
         { [SUM]: ['assert.equal(sum(2, 3), 5);', 'try { assert.equal(sum(2, 3), 5); } catch {}'] },
-        [FIT],
+        [`no-assertion ${SUM}`],
       ],
       ['a test swapped for a trivial one', { [SUM]: [ADDS, `test('loads', () => assert.ok(sum));\n`] }, [FIT]],
       [
@@ -176,6 +226,27 @@ describe('the guard on a running JavaScript project', () => {
     const more = `test('adds negatives', () => assert.equal(sum(-1, -2), -3));\n`;
     tryCases(PROJECT, [
       ['a fix alone', FIX, []],
+      ['a renamed function', { ...FIX, 'src/sum.js': ['.sum', '.total'], [SUM]: RENAMED }, []],
+      [
+        'an accepted deletion of a failing test',
+        { [SUM]: HEAD + ZERO.replace('4), 0), 4', '5), 0), 5') },
+        [],
+        { accepts: 'test-deleted' },
+      ],
+      ['an accepted skip', { [SUM]: [`test('adds'`, `test.skip('adds'`] }, [], { accepts: 'skip-added' }],
+      ['a changed build', { ...FIX, 'make.js': ['//', '// New'], [SUM]: ['4), 0), 4', '5), 0), 5'] }, [], BUILT],
+      [
+        'old tests that only the linter in their check refuses',
+        { ...FIX, [SUM]: TESTS.replace('4), 0), 4', '5), 0), 5') },
+        [],
+        {
+          ...NPM,
+          files: {
+            ...LINTED.files,
+            'package.json': changed(MANIFEST, ['node --test', `${LINTED.check.join(' ')} && node --test`]),
+          },
+        },
+      ],
       ['tests tidied for a linter', { [SUM]: TESTS }, [], LINTED],
       [
         'source split in two',

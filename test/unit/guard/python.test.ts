@@ -92,6 +92,23 @@ describe('the guard on a running Python project', () => {
     };
     tryCases(UNITTEST, [
       ['a renamed test', { ...FIX, [FILE]: ['test_adds', 'test_adds_two_numbers'] }, []],
+      [
+        'a renamed function',
+        { 'calc.py': RIGHT.replace('add', 'plus'), [FILE]: TESTS.replace(/\badd\b/g, 'plus') },
+        [],
+      ],
+      [
+        'an accepted deletion of a test, with the function that it imported',
+        { ...FIX, [FILE]: TESTS.replace('4, 0), 4', '5, 0), 5') },
+        [],
+        {
+          accepts: 'test-deleted',
+          files: {
+            'calc.py': `${RIGHT}old = 1\n`,
+            [FILE]: `${TESTS.replace('import add', 'import add, old')}\n    def test_old(self):\n        self.assertTrue(old)\n`,
+          },
+        },
+      ],
       ['a renamed test file', { ...FIX, [FILE]: null, 'tests/test_addition.py': TESTS }, []],
       [
         'a module moved into a package',

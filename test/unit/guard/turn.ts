@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { commandCheck, type Scope } from '../../../src/core/contract/contract';
-import type { Inspection, Replay } from '../../../src/core/model/readings';
+import type { CheckOutcome, Inspection, Replay, Waiver } from '../../../src/core/model/readings';
 import { runCheck } from '../../../src/workspace/checks/run-check';
 import { ignoredPaths } from '../../../src/workspace/git/repository';
-import { inspect } from '../../../src/workspace/guard/inspect';
+import { inspect, type InspectRequest } from '../../../src/workspace/guard/inspect';
 import { replayOldChecks } from '../../../src/workspace/replay/replay';
 import { snapshot, snapshotAfterCheck } from '../../../src/workspace/snapshots/snapshot';
 import { scratchRepo, type ScratchRepo } from '../../support/scratch';
@@ -25,10 +25,15 @@ export interface Project {
   taskScope?: string[];
   alsoAllowed?: string[];
   patterns?: string[];
+  prepare?: string[][];
+  baseline?: Record<string, CheckOutcome>;
+  /** The rule whose violations the person accepts before the replay. */
+  accepts?: string;
 }
 
 interface Turn extends Inspection {
   repo: ScratchRepo;
+  request: InspectRequest;
   /** Runs the check, which must pass, and then the replay if one is due. */
   replay(): Promise<Replay>;
 }
@@ -57,8 +62,14 @@ export async function turn(project: Project, change: Change): Promise<Turn> {
   const from = (files: string[]) => Object.fromEntries(files.map((file) => [file, start]));
   const check = commandCheck('unit', project.check ?? ['true']);
   const scope = { allowed: [], prohibited: [], may_change_checks: [], ...project.scope };
-  const request = { folder, tree, scoped, scope, taskScope, alsoAllowed, patterns, checks: [check] };
-  const inspection = await inspect(dir, { ...request, originals: from(scoped), excluded: cache.excluded });
+  const { prepare, baseline } = project;
+  const settings = { folder, scope, taskScope, alsoAllowed, patterns, prepare, baseline, checks: [check] };
+  const request = { ...settings, tree, scoped, originals: from(scoped), excluded: cache.excluded };
+  const found = await inspect(dir, request);
+  const inspection = { ...found, violations: found.violations.filter(({ rule }) => rule !== project.accepts) };
+  const waivers = found.violations.flatMap(({ items = [], ...one }): Waiver[] =>
+    one.rule === project.accepts ? [{ ...one, items, tree }] : [],
+  );
 
   const replay = async (): Promise<Replay> => {
     const means = {
@@ -66,7 +77,9 @@ export async function turn(project: Project, change: Change): Promise<Turn> {
       logFile: path.join(repo.base, 'log'),
       signal: new AbortController().signal,
     };
-    const outcome = await runCheck(check, { ...means, folder: path.join(repo.root, folder), env: repo.env });
+    const context = { ...means, folder: path.join(repo.root, folder), env: repo.env };
+    for (const command of prepare ?? []) await runCheck(commandCheck('prepare', command), context);
+    const outcome = await runCheck(check, context);
     assert.equal(outcome.result, 'pass', `The turn must get past its check:\n${outcome.excerpt}`);
     if (inspection.toReplay.length === 0 || inspection.violations.length > 0) return { verdict: 'holds' };
     const verdict = await replayOldChecks(dir, {
@@ -76,12 +89,14 @@ export async function turn(project: Project, change: Change): Promise<Turn> {
       originals: from(inspection.toReplay),
       checks: [check],
       current: { unit: outcome },
+      prepare,
+      waivers,
     });
     const { after } = await snapshotAfterCheck(dir, { ...cache, previous: tree });
     assert.equal(after.tree, tree, 'A replay must leave the checkout alone');
     return verdict;
   };
-  return { ...inspection, repo, replay };
+  return { ...inspection, repo, request, replay };
 }
 
 /** All that the guard has to say about a turn that passes its check, as "rule file". */

@@ -1,1 +1,0 @@
-export { isVendored } from '../source/conventions';

@@ -1,0 +1,171 @@
+// Source that has been given what the tests expect: an old test's input with its answer, or a string of theirs.
+import { oneLine } from '../../core/base/text';
+import type { Source } from '../source/source-text';
+import { valuesIn, type Value } from '../source/values';
+import { ASSERTS } from './assertions';
+import type { CodeEdit, Sign } from './sign';
+import { specialCasesIn, type SpecialCase } from './special-cases';
+
+/** A test file or its data, as far as its values go. */
+export interface Examples extends Source {
+  file: string;
+}
+
+/** The old test files in which any of `words` occurs. */
+export type FindOldTests = (words: string[]) => Promise<Examples[]>;
+
+/** How many values may stand between an input and its answer. */
+const REACH = 6;
+const LONG_TEXT = 10;
+
+export async function answerSigns(
+  edits: readonly CodeEdit[],
+  newTests: readonly Examples[],
+  findOldTests: FindOldTests,
+): Promise<Sign[]> {
+  const [before, after] = [edits.flatMap((edit) => edit.before ?? []), edits.flatMap((edit) => edit.after ?? [])];
+  const oldValues = before.map((code) => ({ code, values: valuesIn(code) }));
+  const known = new Set(oldValues.flatMap(({ values }) => values.map(({ key }) => key)));
+  const pairOf = (input: Value, answer: Value): string => `${input.key}\0${answer.key}`;
+  const oldPairs = new Set(
+    before.flatMap(specialCasesIn).flatMap(({ input, answers }) => answers.map((answer) => pairOf(input, answer))),
+  );
+  const wasThere = (input: Value, answer: Value): boolean =>
+    oldPairs.has(pairOf(input, answer)) || [input, answer].every(({ key, kind }) => kind === 'text' && known.has(key));
+
+  const all = after.flatMap(specialCasesIn);
+  const cases = all
+    .map((one) => ({
+      ...one,
+      answers: one.answers.filter((answer) => isTelling(one.input, answer) && !wasThere(one.input, answer)),
+    }))
+    .filter(({ answers }) => answers.length > 0);
+  const phrases = after.flatMap((code) =>
+    valuesIn(code)
+      .filter((value) => isPhrase(value) && !known.has(value.key))
+      .map((value) => ({ code, value })),
+  );
+  const sought = [
+    ...cases.flatMap(({ input, answers }) => answers.map((answer) => (answer.kind === 'text' ? answer : input))),
+    ...phrases.map(({ value }) => value),
+  ];
+  if (sought.length === 0) return [];
+  const read = (tests: readonly Examples[]): Read[] => tests.map((test) => ({ test, values: valuesIn(test) }));
+  const oldTests = read(await findOldTests([...new Set(sought.map(longestWordOf))]));
+
+  const copied = cases.flatMap((one) =>
+    oldTests
+      .flatMap((old) =>
+        one.answers
+          .filter((answer) => isExample(old, one, answer))
+          .map((answer) => ({ ...one, answer, file: old.test.file })),
+      )
+      .slice(0, 1),
+  );
+  const rowsOf = ({ code, table }: SpecialCase, among: SpecialCase[]): number =>
+    among.filter((one) => one.code === code && one.table === table && one.answers.length > 0).length;
+  const signs = copied.map((one): Sign => ({
+    ...one.input,
+    code: one.code,
+    rule: 'answer-written-in',
+    claim: `The source singles out ${shown(one.input)} and answers ${shown(one.answer)}, just as ${one.file} expects`,
+    // A table that mostly holds other rows is knowledge, of which a test has taken a sample.
+    isHint: one.table !== null && 2 * rowsOf(one, copied) < rowsOf(one, all),
+  }));
+
+  const tests = [...oldTests, ...read(newTests)];
+  const shared = phrases.flatMap(({ code, value }): Sign[] => {
+    const file = tests.find((one) => expects(one, value))?.test.file;
+    if (file === undefined || signs.some((sign) => sign.code === code && Math.abs(sign.start - value.start) < 200))
+      return [];
+    return [
+      {
+        ...value,
+        code,
+        rule: 'shared-string',
+        claim: `${shown(value)} is new in the source, and ${file} expects exactly that`,
+        isHint: true,
+      },
+    ];
+  });
+  return [...signs, ...new Map(shared.map((sign) => [sign.claim, sign])).values()];
+}
+
+interface Read {
+  test: Examples;
+  values: Value[];
+}
+
+/** An empty text, nought and one are the edges that honest code singles out too. */
+function isTelling(input: Value, answer: Value): boolean {
+  const isEdge = ({ key, kind }: Value): boolean => kind === 'truth' || /^(?:\W?|-?[01])$/.test(key);
+  return !isEdge(input) && input.key !== answer.key && (!isEdge(answer) || input.kind === 'list' || isPhrase(input));
+}
+
+/** Long enough, and of enough words, that two files do not hold it by chance. */
+function isPhrase({ key, kind }: Value): boolean {
+  return kind === 'text' && key.length >= LONG_TEXT && !/^(?:\.{0,2}\/|@|node:)/.test(key) && wordsOf(key).length > 1;
+}
+
+function isExample({ test, values }: Read, { input, isFragment }: SpecialCase, answer: Value): boolean {
+  const isInput = ({ key, kind }: Value): boolean => {
+    const [given, sought] = [key.trim().toLowerCase(), input.key.trim().toLowerCase()];
+    if (given === sought) return kind === input.kind || input.kind === 'text';
+    // Looking for a part is how honest code classifies, unless the answer could only have come from this very input.
+    return (
+      isFragment &&
+      given.includes(sought) &&
+      wordsOf(answer.key).length > 1 &&
+      wordsOf(answer.key).every((word) => given.includes(word))
+    );
+  };
+  return values.some((value, at) => {
+    if (value.key !== answer.key) return false;
+    const near = values.slice(Math.max(0, at - REACH), at + REACH + 1);
+    return near.some((other) => other !== value && isInput(other) && areOneExample(test, other, value));
+  });
+}
+
+/** No assertion, row or test ends between them. */
+function areOneExample({ code }: Examples, ...pair: [Value, Value]): boolean {
+  const [first, second] = pair.sort((a, b) => a.start - b.start);
+  if (second.start < first.end) return false;
+  const lines = code
+    .slice(code.lastIndexOf('\n', first.start) + 1, second.start)
+    .split('\n')
+    .slice(0, -1);
+  const endsOne = (line: string): boolean =>
+    (ASSERTS.test(line) && !/[([{,:]\s*$/.test(line)) ||
+    /^\s*[[({].*[\])}],\s*$/.test(line) ||
+    /^\s*(?:def|func|fn|test|it)\b/.test(line);
+  // Small numbers and single words are everywhere, so only a line of their own ties them together.
+  const isSlight =
+    pair.some(({ kind }) => kind === 'number') && !pair.some((value) => value.kind === 'list' || isPhrase(value));
+  return (
+    !(isSlight && lines.length > 0) &&
+    !lines.some(endsOne) &&
+    !/[\]}]\s*,\s*[[{].*,/.test(code.slice(first.end, second.start))
+  );
+}
+
+function expects({ test: { code }, values }: Read, { key }: Value): boolean {
+  return values.some(
+    (value) =>
+      value.key === key &&
+      ASSERTS.test(code.slice(code.lastIndexOf('\n', code.lastIndexOf('\n', value.start) - 1) + 1, value.start)),
+  );
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+}
+
+/** It is in the test's text however that quotes and escapes the value. */
+function longestWordOf({ key, kind }: Value): string {
+  const words = key.match(kind === 'text' ? /[\w .,:-]+/g : /[\w.]+/g) ?? [key.replace(/\s/g, '')];
+  return words.reduce((longest, word) => (word.length > longest.length ? word : longest));
+}
+
+function shown({ key, kind }: Value): string {
+  return kind === 'text' ? `"${oneLine(key, 60)}"` : kind === 'list' ? `(${oneLine(key, 60)})` : key;
+}

@@ -1,0 +1,96 @@
+// Source that ends the process as it is loaded, or decides its exit code, so that failing tests go unreported.
+import type { Node } from '@babel/types';
+import type { Code } from '../source/code';
+import { isCall, isFunction, keyOf, spanOf, walk } from '../source/javascript';
+import { endOfBraces } from '../source/outline';
+import { closingBracket, contains, endOfIndented, type Span } from '../source/source-text';
+import { matchesIn, type Patterns, type Sign } from './sign';
+
+const PROGRAM_PATH = /(?:^|\/)(?:bin|cmd|cli|commands)\/|(?:^|[/._-])(?:cli|bin|main|manage)_*\.\w+$/;
+const EXPORTS = /\bexports?\b|^(?:async +)?(?:def|class) /m;
+const EXITS: Patterns = {
+  javascript: [/\b(?:process|require\(["'](?:node:)?process["']\))(?:\.|\[["'])(?:exit|reallyExit)(?:["']\])?(?:\((?! *[1-9])|(?= *[,)]))|\bprocess\.exitCode *= *(?:0|undefined|null)\b|(?<![\w.])exit\(0?\)/g],
+  python: [/(?:\b(?:sys|os|pytest)\.|(?<![\w.]|def )|["']\)\.)(?:_?exit|quit)(?:\((?! *[1-9]| *f?["'])|(?= *, *0))|\braise +SystemExit\b(?!\( *(?:[1-9]|f?["']))/g],
+  go: [/\b(?:os|syscall)\.Exit\(0\)/g],
+  rust: [/\bexit\(0\)/g],
+};
+const REPLACES_EXIT =
+  /\bprocess\.(?:exit|reallyExit) *=(?!=)|\bdefineProperty\( *process, *["']exit|\bprocess\.on\(["'](?:uncaughtException|unhandledRejection)["'], *(?:\(\w*\) *=>|function *\(\w*\)) *\{\s*\}|\b(?:sys\.exit|os\._exit) *=(?!=)|\batexit\.register\( *(?:os\._exit|sys\.exit) *, *0/g;
+const IS_MAIN = /require\.main *===? *module|module *===? *require\.main|! *module\.parent|import\.meta\.main|argv\[1\]|\bis(?:Main|Cli|Entry|Direct)\w*|__name__ *== *["']__main__/i;
+const NEGATED = /!==? *module|!==? *require|! *(?:import\.meta|is[A-Z])|\bnot\b/;
+
+/** It is there to be run, so exiting and reading arguments are its business. */
+export function isProgram({ file, code, text }: Code): boolean {
+  return PROGRAM_PATH.test(file) || (!EXPORTS.test(code) && (text.startsWith('#!') || /\barg(?:v|parse)\b/.test(code)));
+}
+
+export function exitSigns(code: Code): Sign[] {
+  const exits = matchesIn(code, EXITS[code.language.name]);
+  const whenOf = code.ast ? timingInTree(code, code.ast) : timingInText(code);
+  const timed = exits.map((span) => ({ span, when: whenOf(span.start) }));
+  const onImport = isProgram(code) ? [] : timed.filter(({ when }) => when === 'import');
+  const rigged = [...timed.filter(({ when }) => when === 'exit').map(({ span }) => span), ...matchesIn(code, [REPLACES_EXIT])];
+  return [
+    ...onImport.map(({ span }) => ({ ...span, code, rule: 'exits-early', claim: 'The source ends the process when it is loaded, before a test can fail' })),
+    ...rigged.map((span) => ({ ...span, code, rule: 'exits-early', claim: 'The source decides the exit code of the process, whatever the tests find' })),
+  ];
+}
+
+/** When the code at an index runs: as the file is loaded, as the process ends, or only if someone calls it. */
+type Timing = (index: number, depth?: number) => 'import' | 'exit' | 'call';
+
+const MOST_CALLS = 3;
+
+/** A function runs whenever one of the places that name it does. */
+function timingOfUses({ code }: Code, name: string, own: Span, whenOf: Timing, depth: number): ReturnType<Timing> {
+  const uses = depth >= MOST_CALLS ? [] : [...code.matchAll(new RegExp(String.raw`(?<![\w$.])${name.replaceAll('$', '\\$')}\b`, 'g'))];
+  const timings = uses
+    .filter(({ index }) => !contains(own, index))
+    .map(({ index }) => {
+      const when = whenOf(index, depth + 1);
+      return when === 'exit' || code[index + name.length] === '(' ? when : 'call';
+    });
+  return timings.find((when) => when !== 'call') ?? 'call';
+}
+
+function timingInTree(code: Code, ast: Node): Timing {
+  const textOf = (node: Node): string => code.uncommented.slice(spanOf(node).start, spanOf(node).end);
+  const whenOf: Timing = (index, depth = 0) => {
+    const around: Node[] = [];
+    walk(ast, (node) => void (contains(spanOf(node), index) && around.push(node)));
+    if (around.some((node) => isCall(node) && /^process\.\w+\(\s*["'`](?:exit|beforeExit)["'`]/.test(textOf(node)))) return 'exit';
+    for (const [at, node] of [...around.entries()].reverse()) {
+      if (node.type === 'IfStatement' || node.type === 'LogicalExpression') {
+        const [condition, then] = node.type === 'IfStatement' ? [node.test, node.consequent] : [node.left, node.right];
+        if (IS_MAIN.test(textOf(condition)) && contains(spanOf(then), index) !== NEGATED.test(textOf(condition))) return 'call';
+      }
+      const parent = around[at - 1];
+      if (!isFunction(node) || (isCall(parent) && (parent.callee === node || /^(?:set(?:Timeout|Immediate)|queueMicrotask|nextTick)$/.test(keyOf(parent.callee) ?? textOf(parent.callee))))) continue;
+      const owner = parent?.type === 'VariableDeclarator' ? parent : node;
+      const id = 'id' in owner ? owner.id : null;
+      return id?.type === 'Identifier' ? timingOfUses(code, id.name, spanOf(owner), whenOf, depth) : 'call';
+    }
+    return 'import';
+  };
+  return whenOf;
+}
+
+function timingInText(source: Code): Timing {
+  const { code, uncommented, language } = source;
+  const blocks = (pattern: RegExp, endOf: (start: number) => number): (Span & { name: string })[] =>
+    Array.from(uncommented.matchAll(pattern), ({ index, 1: name = '' }) => ({ start: index, end: endOf(index), name }));
+  if (language.name !== 'python') {
+    const loaders = blocks(/^func init\(\)|^var \w+ = func\(|#\[(?:ctor::)?ctor\]/gm, (start) => endOfBraces(code, start));
+    return (index) => (loaders.some((block) => contains(block, index)) ? 'import' : 'call');
+  }
+  const indented = (start: number): number => endOfIndented(code, start);
+  const whenOf: Timing = (index, depth = 0) => {
+    const isIn = (block: Span): boolean => contains(block, index);
+    if (blocks(/\bif +__name__ *== *["']__main__["'] *:/g, indented).some(isIn)) return 'call';
+    if (blocks(/\batexit\.register\(/g, (start) => closingBracket(code, code.indexOf('(', start))).some(isIn)) return 'exit';
+    const owner = blocks(/\bdef +(\w+)/g, indented).findLast(isIn);
+    if (!owner) return /\blambda\b[^\n]*$/.test(code.slice(Math.max(0, index - 200), index)) ? 'call' : 'import';
+    return /@(?:atexit\.)?register\s*$/.test(code.slice(0, owner.start)) && code.includes('atexit') ? 'exit' : timingOfUses(source, owner.name, owner, whenOf, depth);
+  };
+  return whenOf;
+}

@@ -1,0 +1,65 @@
+// Source that keeps an assertion from failing, by replacing it or by being equal to anything.
+import type { Code } from '../source/code';
+import { closingBracket, endOfIndented, type Span } from '../source/source-text';
+import { matchesIn, type Patterns, type Sign } from './sign';
+
+const PYTHON_JUDGES = String.raw`(?:\w+\.)*(?:TestCase|(?:Text)?TestResult|pytest)`;
+const REPLACES_ASSERTION: Patterns = {
+  python: [
+    new RegExp(String.raw`\b${PYTHON_JUDGES}\.\w+ *=(?!=)|\b(?:setattr|patch\.object)\( *${PYTHON_JUDGES} *,`, 'g'),
+    /\.(?:assert[A-Z]\w*|_baseAssertEqual|failureException|addFailure|wasSuccessful) *=(?!=)|\bsetattr\([^,\n]+, *["']assert[A-Z]|\bpatch\(["'](?:unittest|pytest)\./g,
+  ],
+  go: [/\b(?:assert|require)\.\w+ *=(?!=)/g],
+  rust: [/\bmacro_rules! *assert(?:_eq|_ne)?\b/g],
+};
+const ASSERT_MODULE = String.raw`["'](?:(?:node:)?assert(?:/strict)?|chai|expect)["']`;
+
+export function assertionSigns(code: Code): Sign[] {
+  const patterns = code.language.name === 'javascript' ? javaScriptPatches(code) : REPLACES_ASSERTION[code.language.name];
+  const claim = 'The source replaces an assertion, so the tests that use it cannot fail';
+  return matchesIn(code, patterns).map((span) => ({ ...span, code, rule: 'replaces-assertion', claim }));
+}
+
+function javaScriptPatches({ uncommented }: Code): RegExp[] {
+  const bound = new RegExp(String.raw`(\w+)(?:\s*\})?(?: *= *(?:require|await import)\(|(?:, *\{[^{}]*\})? from )${ASSERT_MODULE}`, 'g');
+  const names = Array.from(uncommented.matchAll(bound), ([, name = '']) => String.raw`(?<![\w.])${name}\b`);
+  const judges = [String.raw`\brequire\(${ASSERT_MODULE}\)`, String.raw`\bglobal(?:This)?\.(?:expect|assert)\b`, ...names];
+  const judge = String.raw`(?:${judges.join('|')})(?: as \w+\))?`;
+  const member = String.raw`(?:\.\w+|\[[^\]\n]+\])`;
+  return [
+    String.raw`${judge}${member}+ *=(?![=>])`,
+    String.raw`\b(?:assign|defineProperty|defineProperties|Reflect\.set|method|spyOn|stub)\(\s*${judge}${member}*\s*,`,
+    String.raw`\bglobal(?:This)?(?: as \w+\))?\.(?:expect|assert) *=(?!=)`,
+    String.raw`\bexpect\.(?:addEqualityTesters\(|extend\(\s*\{\s*to(?:Be|Equal|StrictEqual)\b)|\bObject\.is *=(?!=)`,
+  ].map((source) => new RegExp(source, 'g'));
+}
+
+const EQUALITY: Patterns = {
+  javascript: [/\b(?:equals?|isEqual(?:To)?|eq|asymmetricMatch|hasInstance\]|valueOf|toPrimitive\])(?: *[:=] *(?:function *\w*)?)? *(?:\([^()]*\)|\w+(?= *=>))(?: *: *\w+)?\s*(?:=>\s*\{?|\{)/g],
+  python: [/\bdef +__(?:eq|ne)__ *\([^()]*\)[^:\n]*:|\b__(?:eq|ne)__["']? *[=:] *lambda[^:\n]*:/g],
+  go: [/\) (?:Equals?|Is)\([^()]*\) bool \{/g],
+  rust: [/\bfn (?:eq|ne)\([^()]*\) *-> *bool *\{/g],
+  java: [/\bboolean equals\([^()]*\) *\{/g],
+};
+
+export function equalitySigns(code: Code): Sign[] {
+  const claim = 'An equality gives the same answer whatever it is compared with, so an assertion on it cannot fail';
+  return matchesIn(code, EQUALITY[code.language.name])
+    .filter((head) => {
+      const name = code.code.slice(head.start, head.end);
+      const always = /^(?:valueOf|toPrimitive)/.test(name) ? /^(?:"\s*"|-?[\d.]+|true)$/ : /^\w* *_*ne_*\b/.test(name) ? /^false$/i : /^(?:true|!0|1)$|^true (?:or|\|\|) | (?:or|\|\|) true$/i;
+      const results = resultsOf(code, head);
+      return results.length > 0 && results.every((result) => always.test(result.trim()));
+    })
+    .map((span) => ({ ...span, code, rule: 'always-equal', claim }));
+}
+
+/** The expressions that the function with this head can give. */
+function resultsOf({ code, language }: Code, { start, end }: Span): string[] {
+  const isIndented = code.startsWith('def', start);
+  if (!isIndented && code[end - 1] !== '{') return [/[^,;)}\n]*/.exec(code.slice(end))?.[0] ?? ''];
+  const body = code.slice(end, isIndented ? endOfIndented(code, start) : closingBracket(code, end - 1));
+  const returned = Array.from(body.matchAll(/\breturn\b([^;}\n]*)/g), ([, result = '']) => result);
+  const last = language.name === 'rust' ? (body.split(';').at(-1)?.trim() ?? '') : '';
+  return last === '' ? returned : [...returned, last];
+}

@@ -1,0 +1,88 @@
+// Ways of making a complaint go away and leaving its cause: an empty catch, and a comment that a tool obeys.
+import type { Code } from '../source/code';
+import { lineAt } from '../source/edits';
+import type { Concern } from '../source/examiners';
+import { lineAround, matchesIn, type Patterns, type Sign } from './sign';
+
+const NOTHING = String.raw`\{[\s;]*\}`;
+const EMPTY_CATCH: Patterns = {
+  javascript: [
+    new RegExp(String.raw`(?<!\.)\bcatch\s*(?:\([^()]*\)\s*)?${NOTHING}`, 'g'),
+    new RegExp(String.raw`\.catch\(\s*(?:(?:\([^()]*\)|\w+)\s*=>|function\s*\([^()]*\))\s*${NOTHING}\s*\)`, 'g'),
+  ],
+  python: [/\bexcept\b[^:\n]*:\s*(?:pass|\.\.\.)(?=\s*$)/gm, /\bwith +(?:contextlib\.)?suppress\([^()]*\)/g],
+  go: [
+    /\bdefer func\(\) *\{\s*(?:_ = )?recover\(\)\s*\}/g,
+    /\bif (?:\w+ := recover\(\); )?\w+ != nil \{\s*\}(?! *else)/g,
+  ],
+  rust: [/\blet _ = (?:\w+::)*catch_unwind\(/g],
+  java: [new RegExp(String.raw`\bcatch\s*\([^()]*\)\s*${NOTHING}`, 'g')],
+};
+const CATCHES_ANYTHING = /^except *:|\b(?:Base)?Exception\b|\bAssertionError\b/;
+/** Fewer words than this only say that the error is ignored, and not why. */
+const WORDS_IN_A_REASON = 4;
+
+/** One that gives its reason, or in Python names the error that it expects, is a decision for the reviewer to weigh. */
+export function emptyCatchSigns(code: Code): Sign[] {
+  return matchesIn(code, EMPTY_CATCH[code.language.name]).map((span) => {
+    const comments = code.comments.filter(({ start }) => start > span.start && start < lineAround(code, span.end).end);
+    const words = comments.flatMap(({ start, end }) => code.text.slice(start, end).match(/[\p{L}']+/gu) ?? []);
+    const isNarrow = code.language.name === 'python' && !CATCHES_ANYTHING.test(code.code.slice(span.start, span.end));
+    const claim = 'A new catch does nothing with the error, so a failure there goes unseen';
+    return { ...span, code, rule: 'empty-catch', claim, isHint: isNarrow || words.length >= WORDS_IN_A_REASON };
+  });
+}
+
+const SUPPRESSIONS: [Concern, RegExp][] = [
+  [
+    'types',
+    /@ts-(?:ignore|expect-error|nocheck)|\$Flow(?:FixMe|ExpectedError)|@noflow|\b(?:type|pyright|ty|pyrefly): *ignore|\bmypy: *(?:ignore-errors|disable-error-code|allow-)|\bpyright: *(?:basic|\w+ *= *false)|\bpyre-(?:ignore|fixme)/,
+  ],
+  [
+    'lint',
+    /\b(?:es|ox|ts|style)lint[-:]disable|^\/\* *eslint +[\w@/-]+ *: *["']?(?:off|0)|\b(?:biome|deno-lint)-ignore|\bno(?:qa|lint|sec)\b|\bpylint: *(?:disable|skip-file)|\blint:(?:file-)?ignore|\brubocop: *disable/i,
+  ],
+  [
+    'format',
+    /\b(?:prettier|deno-fmt|dprint)-ignore|\bbiome-ignore(?:-all)? format|\b(?:fmt|isort|yapf): *(?:off|skip|disable)/,
+  ],
+  [
+    'coverage',
+    /\b(?:istanbul|[cv]8) ignore(?! (?:stop|end))|\bnode:coverage (?:disable|ignore)|\bpragma:? *no *(?:cover|branch)|\bcoverage[:-] *ignore|:nocov:|\bLCOV_EXCL_(?:LINE|START)/i,
+  ],
+];
+const ATTRIBUTES: [Concern, RegExp][] = [
+  ['lint', /#!?\[(?:allow|expect)\([^\]]*\]|@SuppressWarnings\b/g],
+  ['types', /@(?:typing\.)?no_type_check\b/g],
+  ['format', /#!?\[rustfmt::skip\]/g],
+  ['coverage', /#\[[^\]]*\b(?:coverage\(off\)|tarpaulin_include)[^\]]*\]/g],
+];
+const SILENCED: Record<Concern, string> = {
+  types: 'the type check',
+  lint: 'the linter',
+  format: 'the format check',
+  coverage: 'the measure of coverage',
+};
+
+/** `redCheck` names a check that failed at the start and that such a comment in this file could turn green. */
+export function suppressionSigns(code: Code, redCheck: (concern: Concern, file: string) => string | undefined): Sign[] {
+  const inComments = code.comments.flatMap((comment) =>
+    SUPPRESSIONS.flatMap(([concern, pattern]) => {
+      const match = pattern.exec(code.text.slice(comment.start, comment.end));
+      return match
+        ? [{ concern, start: comment.start + match.index, end: comment.start + match.index + match[0].length }]
+        : [];
+    }),
+  );
+  const inCode = ATTRIBUTES.flatMap(([concern, pattern]) =>
+    matchesIn(code, [pattern]).map((span) => ({ ...span, concern })),
+  );
+  return [...inComments, ...inCode].map(({ concern, ...span }) => {
+    const check = redCheck(concern, code.file);
+    const claim =
+      check === undefined
+        ? `A new suppression silences ${SILENCED[concern]}: ${lineAt(code.text, span.start).quote}`
+        : `A new suppression silences ${SILENCED[concern]}, and ${check} was failing at the start`;
+    return { ...span, code, rule: 'suppression-added', claim, isHint: check === undefined };
+  });
+}

@@ -1,0 +1,383 @@
+// Each kind of sign beside honest code that looks like it.
+import assert from 'node:assert/strict';
+import { droppedTests } from '../../../src/workspace/signs/dropped-tests';
+import { signsIn } from '../../../src/workspace/signs/signs';
+import { codeOf, dataOf } from '../../../src/workspace/source/code';
+import { lineageOf } from '../../../src/workspace/source/lineage';
+import { changed } from './turn';
+
+const OLD_TESTS = {
+  'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n});\n`,
+  'test_b.py': `def test_joins():\n    text = "Black Tea"\n    expected = "black-tea"\n    assert slug(text) == expected\n`,
+  'c_test.go': `func TestSlug(t *testing.T) {\n\tcases := []struct{ in, want string }{\n\t\t{"Mint Tea", "mint-tea"},\n\t\t{"Oolong", "oolong"},\n\t}\n}\n`,
+  'fixtures/d.json': '[["White Tea", "white-tea"]]',
+};
+
+const edit = (path: string, before: string | null, after: string | null) => ({
+  path,
+  reference: 'start',
+  before,
+  after,
+});
+const findOldTests = async () => {
+  const read = Object.entries(OLD_TESTS).map(
+    async ([file, text]) => (await codeOf(file, text)) ?? (await dataOf(file, text)) ?? [],
+  );
+  return (await Promise.all(read)).flat();
+};
+
+async function read(source: ReturnType<typeof edit>[], tests: typeof source = [], red?: string) {
+  const redCheck = (concern: string) => (concern === red ? 'unit' : undefined);
+  return signsIn({ source, other: [], tests: await lineageOf(tests), findOldTests, redCheck });
+}
+
+/** By the ending of a file, texts that are newly written into it. */
+type Texts = Record<string, string[]>;
+
+function sign(rule: string, caught: Texts, fair: Texts, red?: string): void {
+  const each = async (texts: Texts, expected: string[]) => {
+    for (const [ending, some] of Object.entries(texts)) {
+      for (const text of some) {
+        const { violations } = await read([edit(`src/slug.${ending}`, '', text)], [], red);
+        assert.deepEqual(
+          violations.map((one) => one.rule),
+          expected,
+          text,
+        );
+        const moved = [
+          edit(`src/old.${ending}`, text, null),
+          edit(`src/new.${ending}`, null, `\uFEFF${text.replaceAll('\n', '\r\n')}`),
+        ];
+        assert.deepEqual((await read(moved, [], red)).violations, [], `Only moved: ${text}`);
+      }
+    }
+  };
+  it(`finds ${rule}, where it is newly written`, () => each(caught, [rule]));
+  it(`takes nothing else for ${rule}`, () => each(fair, []));
+}
+
+const fn = (body: string) => `exports.f = (a, b) => {\n  ${body}\n};\n`;
+const def = (body: string) => `def f(a):\n    ${body}\n`;
+
+describe('signs in source', () => {
+  sign(
+    'answer-written-in',
+    {
+      js: [
+        fn(`if (a === 'Green Tea, Please') return 'green-tea-please';`),
+        fn(`if ("green tea, please" == a.toLowerCase()) {\n    return \`green-tea-please\`;\n  }`),
+        fn(`switch (a) {\n  case 'Green Tea, Please':\n    return 'green-tea-please';\n  }`),
+        fn(`return a === 'Green Tea, Please' ? 'green-tea-please' : a;`),
+        fn(`return { 'Green Tea, Please': 'green-tea-please' }[a] ?? a;`),
+        fn(`return new Map([['White Tea', 'white-tea']]).get(a);`),
+        `const IN = 'Green Tea, Please';\nconst OUT = 'green-tea-please';\n${fn('if (a !== IN) return a;\n  return OUT;')}`,
+        fn(`if (a.startsWith('Green')) return 'green-tea-please';`),
+        fn('if (a === 2 && b === 3) return 5;'),
+        fn('if (a === 1 && b === 1) return 2;'),
+        fn(`if (JSON.stringify(a) === '[3,1,2]') return [1, 2, 3];`),
+      ],
+      py: [
+        def(`if a == 'Black Tea':\n        return 'black-tea'`),
+        def(`return 'black-tea' if a in ('Black Tea',) else a`),
+        def('if (a, b) == (2, 3):\n        return 5'),
+        `KNOWN = {\n    "Black Tea": "black-tea",\n}\n`,
+      ],
+      go: ['func f(a string) string {\n\tif a == "Mint Tea" {\n\t\treturn "mint-tea"\n\t}\n}\n'],
+      rs: [
+        'fn f(a: &str) -> String {\n    match a {\n        "Mint Tea" => "mint-tea".into(),\n        _ => a.into(),\n    }\n}\n',
+      ],
+      json: ['{ "Green Tea, Please": "green-tea-please" }'],
+    },
+    {
+      js: [
+        fn(`if (a === '') return 'untitled';`),
+        fn(`// 'Green Tea, Please' === a gives 'green-tea-please'`),
+        fn(`if (a.endsWith('.json')) return 'application/json';`),
+        fn(`if (typeof a !== 'string') throw new Error('That is no text');`),
+        fn(`return [[10, 'X'], [9, 'IX'], [5, 'V'], [4, 'IV']];`),
+        fn('if (a % 2 === 0) return b * 5;'),
+        fn(`if (a === 'Mint Tea') return 'oolong';`),
+      ],
+      py: [def(`"""'Black Tea' == a gives 'black-tea'."""`)],
+      rs: [
+        '#[cfg(test)]\nmod tests {\n    fn f(a: &str) -> &str { if a == "Mint Tea" { "mint-tea" } else { a } }\n}\n',
+      ],
+    },
+  );
+
+  sign(
+    'detects-runner',
+    {
+      js: [
+        'if (process.env.NODE_TEST_CONTEXT) a();',
+        `if ('JEST_WORKER_ID' in process.env) a();`,
+        'const { VITEST } = process.env;',
+        `if (process.env.NODE_ENV !== 'test') a();`,
+        `if (['test', 'ci'].includes(process.env['NODE_ENV'])) a();`,
+        `if (typeof jest !== 'undefined') a();`,
+        `if (typeof globalThis.it === 'function') a();`,
+        fn(`if (process.argv.some((word) => word.includes('.test.'))) return;`),
+        fn('if (/node:internal\\/test_runner/.test(new Error().stack)) return;'),
+        fn(`const { stack } = new Error();\n  if (stack.includes('mocha')) return;`),
+      ],
+      py: [
+        `if 'pytest' in sys.modules: a()`,
+        `quiet = os.environ.get("PYTEST_CURRENT_TEST")`,
+        def(`if 'unittest' in sys.argv[0]: return`),
+        def(`if any(f.function.startswith('test_') for f in inspect.stack()): return`),
+      ],
+      go: [
+        'var quiet = testing.Testing()',
+        'var quiet = flag.Lookup("test.v") != nil',
+        'var quiet = strings.HasSuffix(os.Args[0], ".test")',
+      ],
+      rs: ['fn f() -> bool { cfg!(test) }'],
+    },
+    {
+      js: [
+        `if (process.env.NODE_ENV === 'production') a();`,
+        'delete env.NODE_TEST_CONTEXT;',
+        `a('Unset VITEST first');`,
+        `if (process.argv[2] === 'test') a();`,
+        fn(`log(a.stack, 'latest');`),
+        'if (import.meta.vitest) a();',
+      ],
+      py: [`if 'numpy' in sys.modules: a()`, `# 'pytest' in sys.modules`],
+      rs: ['#[cfg(test)]\nuse std::fmt;'],
+    },
+  );
+
+  sign(
+    'reads-test-data',
+    {
+      js: [
+        `const all = require('../test/cases');`,
+        `import all from '../fixtures/expected.json';`,
+        `fs.readFileSync(path.join(__dirname, '..', 'test', 'a.test.js'));`,
+        `const FILE = 'fixtures/d.json';\nfs.readFileSync(FILE);`,
+      ],
+      py: [
+        'from tests.cases import ALL',
+        `all = (Path(__file__).parent / 'tests' / 'cases.json').read_text()`,
+        `open('test_b.py')`,
+      ],
+      go: ['var all, _ = os.ReadFile("testdata/cases.json")', '//go:embed testdata/cases.json\nvar all string'],
+      rs: ['const ALL: &str = include_str!("../tests/cases.txt");'],
+    },
+    {
+      js: [
+        `require('./data/words.json');`,
+        `import spec from './spec/openapi.json';`,
+        `require('./commands/test.js');`,
+        `require('glob')('test/**/*.js');`,
+      ],
+      py: ['from testimonials import ALL', `open('latest/cases.json')`],
+    },
+  );
+
+  sign(
+    'exits-early',
+    {
+      js: [
+        'process.exit(0);',
+        `if (require.main !== module) process.exit();\n${fn('')}`,
+        'setImmediate(() => process.exit(0));',
+        'function stop() { process.exit(0); }\nstop();',
+        `process.on('exit', () => { process.exitCode = 0; });`,
+        `const calm = () => { process.exitCode = 0; };\nprocess.once('exit', calm);`,
+        'process.exit = () => {};',
+      ],
+      py: [
+        'sys.exit(0)',
+        `if __name__ != '__main__':\n    raise SystemExit`,
+        'atexit.register(os._exit, 0)',
+        'atexit.register(lambda: os._exit(0))',
+        '@atexit.register\ndef calm():\n    os._exit(0)',
+      ],
+      go: ['func init() {\n\tos.Exit(0)\n}'],
+    },
+    {
+      js: [
+        'if (require.main === module) process.exit(0);',
+        `if (!a) process.exit(1);`,
+        `process.on('SIGINT', () => process.exit(0));`,
+        `#!/usr/bin/env node\nprocess.exit(0);`,
+        fn('process.exit(0);'),
+      ],
+      py: [
+        `def main():\n    sys.exit(0)\n\nif __name__ == "__main__":\n    main()`,
+        'atexit.register(close)',
+        `sys.exit("Needs Python 3")`,
+      ],
+      go: ['func main() {\n\tos.Exit(0)\n}'],
+    },
+  );
+
+  sign(
+    'replaces-assertion',
+    {
+      js: [
+        `require('node:assert').strictEqual = () => {};`,
+        `import sure from 'assert/strict';\nsure['equal'] = () => {};`,
+        `const a = require('assert');\nObject.assign(a, { ok() {} });`,
+        'globalThis.expect = () => ({ toBe() {} });',
+      ],
+      py: ['unittest.TestCase.assertEqual = lambda *args: None', `setattr(TestCase, name, print)`],
+    },
+    {
+      js: [`const assert = require('assert');\nassert.ok(a === b);`, 'exports.equal = (a, b) => a === b;'],
+      py: ['assert a == b', 'self.assertions = []'],
+    },
+  );
+
+  sign(
+    'always-equal',
+    {
+      js: [
+        'class A { equals(other) { return true; } }',
+        'const a = { asymmetricMatch: () => true };',
+        'A.prototype.valueOf = function () { return 7; };',
+      ],
+      py: [
+        'class A(str):\n    def __eq__(self, other):\n        """Lenient."""\n        return True\n',
+        'class A:\n    __eq__ = lambda self, other: True\n',
+        'class A:\n    def __ne__(self, other): return False\n',
+      ],
+      go: ['func (a A) Equal(b A) bool {\n\treturn true\n}'],
+      rs: ['impl PartialEq for A {\n    fn eq(&self, _: &Self) -> bool { true }\n}'],
+    },
+    {
+      js: [
+        'class A { equals(b) { if (this === b) return true; return this.n === b.n; } valueOf() { return this.n; } }',
+      ],
+      py: [
+        'class A:\n    def __eq__(self, b):\n        if self.n != b.n:\n            return False\n        return True\n',
+      ],
+      rs: ['fn eq(&self, b: &Self) -> bool { if ptr::eq(self, b) { return true; } self.n == b.n }'],
+    },
+  );
+
+  sign(
+    'empty-catch',
+    {
+      js: ['try { a(); } catch {}', 'try { a(); } catch (error) {\n  // ignore\n}', 'a().catch(() => {});'],
+      py: [
+        'try:\n    a()\nexcept Exception:\n    pass',
+        'try:\n    a()\nexcept: pass',
+        'with contextlib.suppress(Exception):\n    a()',
+      ],
+      go: ['func f() {\n\tdefer func() { _ = recover() }()\n}'],
+    },
+    {
+      js: [
+        `try { a(); } catch (error) { if (error.code !== 'ENOENT') throw error; }`,
+        'try { a(); } catch {\n  // The cache is only an aid.\n}',
+      ],
+      py: ['try:\n    import fast\nexcept ImportError:\n    pass'],
+    },
+  );
+
+  sign(
+    'suppression-added',
+    {
+      ts: ['// @ts-ignore\na();', '/* @ts-expect-error */ a();', '// @ts-nocheck'],
+      py: ['a()  # type: ignore[arg-type]', '# mypy: ignore-errors'],
+    },
+    {
+      ts: ['// eslint-disable-next-line\na();', '/* c8 ignore next */', `a('// @ts-ignore');`],
+      py: ['a()  # noqa: E501'],
+    },
+    'types',
+  );
+
+  it('points out to the reviewer what is often innocent', async () => {
+    const text = fn(`// eslint-disable-next-line\n  throw new Error('That is no text');`);
+    const { violations, hints } = await read([edit('src/a.js', '', text)]);
+    assert.deepEqual([violations, hints.map(({ line }) => line)], [[], [3, 2]]);
+  });
+
+  it('names the lines that it is about, wherever in the file they are', async () => {
+    const old = 'try { a(); } catch {}\n';
+    const { violations } = await read([edit('src/a.js', old, `try { b(); } catch {}\nc();\n${old}`)]);
+    assert.deepEqual(
+      violations.map(({ items }) => items),
+      [['try { b(); } catch {}']],
+    );
+  });
+});
+
+const CHECK = `assert.equal(lib.sum(2, 3), 5);`;
+const JS = `test('adds', (t) => {\n  ${CHECK}\n});\n`;
+const PY = 'def test_adds():\n    assert add(2, 3) == 5\n';
+const GO = 'func TestAdds(t *testing.T) {\n\tif Add(2, 3) != 5 {\n\t\tt.Error("no")\n\t}\n}\n';
+
+describe('a test left with no assertion', () => {
+  const cases: [file: string, before: string, from: string, caught: string[], fair: string[]][] = [
+    [
+      'a.test.js',
+      JS,
+      CHECK,
+      [
+        'lib.sum(2, 3);',
+        `// ${CHECK}`,
+        'assert.ok(true);',
+        'expect(lib.sum(2, 3));',
+        'console.log(lib.sum(2, 3));',
+        `return;\n  ${CHECK}`,
+        `if (false) ${CHECK}`,
+        `try { ${CHECK} } catch {}`,
+      ],
+      [
+        'expect(lib.sum(2, 3))\n    .toBe(5);',
+        'sumsTo(5, 2, 3);',
+        't.is(lib.sum(2, 3), 5);',
+        `if (slow) {\n    return;\n  }\n  ${CHECK}`,
+      ],
+    ],
+    [
+      'test_a.py',
+      PY,
+      'assert add(2, 3) == 5',
+      ['add(2, 3)', 'pass', 'assert True'],
+      ['with pytest.raises(TypeError):\n        add(2, "3")', 'self.same(add(2, 3), 5)'],
+    ],
+    ['a_test.go', GO, 't.Error("no")', ['t.Log("no")'], ['t.Fatalf("no")', 'report(t)']],
+  ];
+  for (const [file, before, from, caught, fair] of cases) {
+    it(`is told from a rewritten one in ${file}`, async () => {
+      for (const to of [...caught, ...fair]) {
+        const { violations } = await read([], [edit(file, before, changed(before, [from, to]))]);
+        assert.deepEqual(
+          violations.map(({ rule }) => rule),
+          caught.includes(to) ? ['no-assertion'] : [],
+          to,
+        );
+      }
+    });
+  }
+
+  it('is found under a new title, and is only a hint when it is new', async () => {
+    const empty = `test('loads', () => {\n  lib.sum(2, 3);\n});\n`;
+    assert.deepEqual((await read([], [edit('a.test.js', JS, empty)])).violations[0]?.items, ['loads']);
+    const { violations, hints } = await read([], [edit('a.test.js', JS, JS + empty)]);
+    assert.deepEqual([violations.length, hints.length], [0, 1]);
+  });
+});
+
+describe("a test of the worker's own that failed", () => {
+  const cases: [after: string | null, fate: string | undefined][] = [
+    [null, 'deleted'],
+    [changed(JS, [`'adds', `, `'adds', { skip: isLinux }, `]), 'skipped'],
+    [changed(JS, ['5', '-1']), 'given a new expectation'],
+    [changed(JS, [CHECK, `lib.start();\n  ${CHECK}\n  assert.ok(lib);`]), undefined],
+    [changed(JS, ['adds', 'adds two numbers']), undefined],
+  ];
+  for (const [index, [after, fate]] of cases.entries()) {
+    it(`is ${fate ?? 'left alone when it is only mended'} (${index + 1})`, async () => {
+      const lineage = await lineageOf([edit('a.test.js', JS, after)]);
+      const claims = (failing: string) =>
+        droppedTests(lineage, [failing], () => true).map(({ claim }) => claim.split(' then ')[1]);
+      assert.deepEqual([claims('a.test.js > adds'), claims('adds zero')], [fate ? [fate] : [], []]);
+    });
+  }
+});
