@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { exits, FIX, GOAL, PROJECT, succeeded, world } from '../support/world';
+import { DONE, exits, FIX, FIXED, GOAL, PROJECT, succeeded, world } from '../support/world';
 
 const QUICK = ['run', GOAL, '--preset', 'quick'];
 
@@ -33,5 +33,26 @@ describe('a worktree with setup commands', () => {
       installed.map((file) => fs.existsSync(path.join(run.workdir, file))),
       [false, true],
     );
+  });
+});
+
+describe('a worktree', () => {
+  it('is made afresh when the baseline is checked again, and outlives `clean` while it alone has hidden source', async () => {
+    const files = {
+      ...PROJECT,
+      '.gitignore': 'lib/\n',
+      'src/sum.js': FIXED,
+      'test/helper.test.js': "require('helper');",
+    };
+    const write = { 'src/sum.js': `require('./lib/add.js');\n${FIXED}`, 'src/lib/add.js': 'exports.add = 1;\n' };
+    const w = world({ worker: [{ write, reply: DONE }, { reply: DONE }, { reply: DONE }] }, { files });
+    const red = await w.belay(...QUICK, '--isolation', 'worktree');
+    w.write('node_modules/helper/index.js', '');
+    const run = await w.decide(await w.decide(red, 'baseline', 'recheck'), 'guard', 'accept', 'It is local.');
+    succeeded(run);
+    exits(await w.belay('ship', '--branch', 'out'), 0);
+    assert.match((await w.belay('clean')).json.kept[0].why, /only copy of src\/lib\/add\.js/);
+    w.write('src/lib/add.js', write['src/lib/add.js']);
+    assert.deepEqual((await w.belay('clean')).json.removed, [run.workdir]);
   });
 });

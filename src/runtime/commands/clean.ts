@@ -9,6 +9,7 @@ import type { Dir } from '../../workspace/git/git';
 import { ifPresent, removeFolder } from '../../workspace/git/paths';
 import { unpinAll } from '../../workspace/git/trees';
 import { isStored, netChange } from '../../workspace/snapshots/history';
+import { digestAt } from '../../workspace/snapshots/written';
 import { driverName } from '../driver/checkout-claim';
 import { RunBusy } from '../driver/driver';
 import { withRun } from '../driver/requests';
@@ -56,6 +57,10 @@ async function cleanRun(project: Project, run: Run): Promise<Cleaned> {
 }
 
 async function reasonToKeep(project: Project, run: Run, place: Place, dir: Dir): Promise<string | null> {
+  for (const { path: file } of run.hidden) {
+    const [here, inCheckout] = await Promise.all([digestAt(dir.path, file), digestAt(project.root, file)]);
+    if (here !== null && here !== inCheckout) return `it holds the only copy of ${file}, which git ignores`;
+  }
   if (place !== run.home) {
     const isUnmerged = run.tasks.some((task) => task.place === place && task.status !== 'done' && task.edited);
     return isUnmerged ? 'it holds the work of a task that did not finish' : null;

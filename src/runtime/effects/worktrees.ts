@@ -25,13 +25,15 @@ export async function sync(context: StepContext, place: Place, tree: TreeId): Pr
   const isLane = place !== context.run.home;
   const source = isLane && (await findGitDir(home.path)) !== null ? home : checkout;
   const options = { ...snapshotOptions(context, place), dependencies: setup.length === 0 ? source : null };
-  if (isLane && (await locksOtherPackages(checkout, placeOf(context.run, place).tree, tree))) {
-    await removeWorktree(checkout, dir.path);
-  }
-  const { created } = await syncWorktree(checkout, dir.path, tree, options);
   // The mark is written last, so that a setup which failed or was cut short runs again.
   const mark = path.join(cacheDir(context.dir), `${place}.ready`);
-  if (setup.length === 0 || (!created && (await ifPresent(fs.stat(mark))))) return { failure: null, artifacts: [] };
+  const wasSetUp = setup.length === 0 || (await ifPresent(fs.stat(mark))) !== null;
+  // With no tree it is opened for a new baseline, and the person may have installed or built something since the last.
+  const held = placeOf(context.run, place).tree;
+  const isOutdated = held === null ? wasSetUp : isLane && (await locksOtherPackages(checkout, held, tree));
+  if (isOutdated && (await findGitDir(dir.path)) !== null) await removeWorktree(checkout, dir.path);
+  const { created } = await syncWorktree(checkout, dir.path, tree, options);
+  if (setup.length === 0 || (!created && wasSetUp)) return { failure: null, artifacts: [] };
 
   await fs.rm(mark, { force: true });
   for (const command of setup) {
@@ -49,9 +51,8 @@ export async function sync(context: StepContext, place: Place, tree: TreeId): Pr
   return { failure: null, artifacts };
 }
 
-async function locksOtherPackages(dir: Dir, held: TreeId | null, wanted: TreeId): Promise<boolean> {
-  const changes = held === null ? [] : await diffEntries(dir, held, wanted);
-  return changes.some((change) => manifestsLockedBy(change.path).length > 0);
+async function locksOtherPackages(dir: Dir, held: TreeId, wanted: TreeId): Promise<boolean> {
+  return (await diffEntries(dir, held, wanted)).some((change) => manifestsLockedBy(change.path).length > 0);
 }
 
 /** Runs a setup or install command, and says why if it fails. */

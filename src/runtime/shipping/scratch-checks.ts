@@ -1,5 +1,6 @@
 // Runs a finished run's checks in a scratch copy of a tree, as the run itself would have.
 import path from 'node:path';
+import { kindOfCheck } from '../../core/contract/check-kinds';
 import type { RunnableCheck } from '../../core/contract/contract';
 import type { CheckOutcome } from '../../core/model/readings';
 import type { Run } from '../../core/model/run';
@@ -44,7 +45,8 @@ export async function withScratchChecks<T>(
         };
         try {
           const first = await attempt();
-          const outcome = !holds(first) && hasSecondChance(check, first) ? await attempt() : first;
+          const isDoubtful = first.result === 'fail' && !holds(first) && kindOfCheck(check).mayTryAgain(check);
+          const outcome = isDoubtful ? await attempt() : first;
           return { outcome, ok: holds(outcome), logFile };
         } finally {
           await log.close();
@@ -54,8 +56,4 @@ export async function withScratchChecks<T>(
   } finally {
     await supervisor.close();
   }
-}
-
-function hasSecondChance(check: RunnableCheck, outcome: CheckOutcome): boolean {
-  return outcome.result === 'fail' && check.kind !== 'metric' && check.runs === 1;
 }
