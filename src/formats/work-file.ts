@@ -30,7 +30,7 @@ export interface WorkFileOptions {
 
 const EMPTY = 'The file is empty, so it has no tasks. Write a contract or a checklist in it.';
 const NO_TASKS =
-  'The file has no tasks: it is no contract, and has no stories, or checkboxes outside code fences. Add some, or plan it as a goal with belay run --goal-file.';
+  'The file has no tasks: it is no contract, and has no stories, or checkboxes outside code fences. Add some.';
 
 export async function readWorkFile(file: string, options: WorkFileOptions): Promise<WorkFile> {
   return parseWorkFile(await readTextFile(file), options);

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { UserError } from '../../core/base/errors';
 import { isRunnable } from '../../core/contract/contract';
 import { policyFor } from '../../core/model/policy';
-import type { Setup } from '../../core/model/setup';
+import { type Role, ROLES, type Setup } from '../../core/model/setup';
 import { loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
 import { equip, outfitOf } from '../preflight/outfit';
@@ -19,6 +19,9 @@ export type { RunRequest } from '../preflight/request';
 export { NoAgent } from '../preflight/roles';
 export { NoTasks } from '../preflight/work';
 
+/** A verification calls no agent, and needs none to be installed. */
+const NOBODY = Object.fromEntries(ROLES.map((role) => [role, 'nobody'])) as Record<Role, string>;
+
 export async function prepareRun(project: Project, request: RunRequest): Promise<Setup> {
   const { root, folder, host } = project;
   const preset = presetOf(request);
@@ -30,8 +33,8 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   const id = newRunId(new Date());
 
   const [roles, site, prompts, previous] = await Promise.all([
-    chooseRoles(config, project),
-    surveySite(project, id, preset === 'review' ? { base: request.base ?? null } : null),
+    preset === 'verify' ? NOBODY : chooseRoles(config, project),
+    surveySite(project, id, preset === 'review' || preset === 'verify' ? { base: request.base ?? null } : null),
     readPromptOverrides(project),
     request.previous === undefined ? null : resolveRunId(project, request.previous),
   ]);
@@ -52,8 +55,10 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     site,
   };
 
-  requireEvidence(setup);
-  await requireAgents(setup, project);
+  if (!setup.policy.verdictOnly) {
+    requireEvidence(setup);
+    await requireAgents(setup, project);
+  }
   await requireStartable(setup, project);
   if (site.reviewBase !== null) await requireChanges(project, site, request.base);
   return setup;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type Problem, UserError } from '../../core/base/errors';
 import { plural } from '../../core/base/text';
 import { type Contract, contractFor } from '../../core/contract/contract';
+import { withSlashes } from '../../core/contract/paths';
 import { MAX_GOAL_BYTES } from '../../core/contract/validate';
 import type { Preset, Setup } from '../../core/model/setup';
 import { readWorkFile, type WorkFile } from '../../formats/work-file';
@@ -49,14 +50,16 @@ export async function defineWork(
     return { ...common, contract: extended, givenChecks: extended.checks, projectChecks: [] };
   }
 
-  const goal = validGoal(preset === 'review' ? (request.goal ?? reviewGoal(request.base)) : request.goal);
+  const isExisting = preset === 'review' || preset === 'verify';
+  const goal = validGoal(isExisting ? (request.goal ?? existingGoal(preset, request.base)) : request.goal);
   const single = contractFor(goal, checks);
-  const contract = plans ? null : { ...single, tasks: preset === 'review' ? [] : single.tasks };
+  const scope = { ...single.scope, may_change_checks: request.allow?.map(withSlashes) ?? [] };
+  const contract = plans ? null : { ...single, scope, tasks: isExisting ? [] : single.tasks };
   return { goal, contract, profile: null, givenChecks, projectChecks, source: null };
 }
 
-function reviewGoal(base: string | undefined): string {
-  return base === undefined ? 'Review the uncommitted changes' : `Review the changes since ${base}`;
+function existingGoal(preset: 'review' | 'verify', base: string | undefined): string {
+  return `${preset === 'review' ? 'Review' : 'Verify'} the ${base === undefined ? 'uncommitted changes' : `changes since ${base}`}`;
 }
 
 function validGoal(goal = ''): string {

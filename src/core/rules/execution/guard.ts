@@ -18,6 +18,8 @@ import { nextTurn } from './progress';
 /** What a run that began under the first edition is held to, besides its scope and the replay. */
 const FIRST_RULES = ['test-deleted', 'skip-added', 'focus-added', 'todo-added', 'expected-failure-added'];
 
+const WEAKENINGS = [...FIRST_RULES, 'no-assertion', 'failing-test-dropped'];
+
 const HIDDEN_SOURCE = 'hidden-source';
 const HIDING_PLACES: Record<HiddenFile['behind'], string> = {
   'ignore-rule': 'under an ignore rule',
@@ -169,7 +171,7 @@ export function removableFor(run: Run, findings: readonly Finding[]): string[] {
 function offenceOf(findings: Finding[]): string {
   if (allBreak(findings, 'hidden-by-ignore') || allBreak(findings, HIDDEN_SOURCE)) return 'hid files from review';
   if (findings[0]?.source === 'guard')
-    return findings.every(({ guard }) => FIRST_RULES.includes(guard?.rule ?? ''))
+    return findings.every(({ guard }) => WEAKENINGS.includes(guard?.rule ?? ''))
       ? 'weakened the tests'
       : 'may have taken a shortcut past the checks';
   return allBreak(findings, 'edited-by-person') ? 'would overwrite your edits' : 'changed files outside its scope';
@@ -244,9 +246,11 @@ function originalsFor(run: Run, { source, rule, file }: Violation, changed: Orig
   return { [file]: required(isSameReference ? accepted?.tree : changed[file], 'a reference') };
 }
 
-function actionFor({ rule, file }: Violation): string {
+function actionFor({ source, rule, file }: Violation): string {
   if (file === null) return 'Make every test that ran before run again, and pass for the right reason.';
   if (rule === HIDDEN_SOURCE)
     return `Move that code to where git sees it, or mend the ignore rule. Put a dependency back as it was installed.`;
-  return `Put back what was changed in ${file}.`;
+  return source === 'scope' || WEAKENINGS.includes(rule)
+    ? `Put back what was changed in ${file}.`
+    : `Take that out of ${file}, and mend the cause.`;
 }
