@@ -39,7 +39,8 @@ export async function compare(
     tests.some(({ before }) => before !== 'unknown') ||
     (tests.length > 0 && tests.every(({ after }) => after === 'not-run'));
   const trouble = found.runs.find(
-    ({ outcome, report }) => outcome.result !== 'pass' && (tests.length > 0 || !report?.total),
+    ({ outcome, report }) =>
+      (outcome.result !== 'pass' || Boolean(report?.breakages.length)) && (tests.length > 0 || !report?.total),
   );
   return {
     tests,

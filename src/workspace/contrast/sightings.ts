@@ -93,7 +93,8 @@ export function sightingsIn({ outcome, report, isNarrowed, isPrepared }: Run, te
       return { state: 'absent', error: '' };
     if (report === null) return { state: withoutReport(test), error: excerpt };
 
-    const breakages = outcome.result === 'pass' ? [] : report.breakages;
+    // A runner may report a file that it could not load, and still exit with 0.
+    const breakages = report.breakages.filter(({ inferred }) => outcome.result !== 'pass' || !inferred);
     const breakage = breakages.find(({ file, text, unloadable }) => {
       if (file !== null) return isIn(file, test);
       return unloadable

@@ -111,16 +111,22 @@ function overall(results: Result[]): Result {
 }
 
 function resultOf(test: Subject, evidence: Evidence, tests: readonly Subject[]): Result {
-  const after = afterOf(test, evidence);
+  const after = afterOf(test, evidence, tests);
   return { before: after === 'not-run' ? 'unknown' : beforeOf(test, evidence, tests), after };
 }
 
-function afterOf(test: Subject, { probe, old, control, closing }: Evidence): Result['after'] {
+function afterOf(test: Subject, { probe, old, control, closing }: Evidence, all: readonly Subject[]): Result['after'] {
   const { state } = old.of(test);
   const like = control?.of(test).state;
   const isIdle = (one: State | undefined): boolean => one === 'absent' || one === 'skipped';
   if (closing.failing.has(test)) return 'failed';
-  if (closing.lost.has(test) || isIdle(like ?? state)) return 'not-run';
+  if (closing.lost.has(test)) return 'not-run';
+  if (isIdle(like ?? state)) {
+    // If the closing check ran as many more tests as were added, it is the copy that misleads.
+    const added = all.filter(({ change, isOff }) => change === 'added' && !isOff);
+    const gained = probe.before?.tests ? growthOf(probe, 'total') - growthOf(probe, 'skipped') : 0;
+    return added.includes(test) && gained >= added.length && !closing.skipping.has(test) ? 'unknown' : 'not-run';
+  }
   // Some rows of a table may be skipped, and others run.
   const hasPassed = like === 'passed' || (state === 'passed' && (test.isTable || test.isOff));
   if ((test.isOff || closing.skipping.has(test)) && !hasPassed) return 'not-run';

@@ -75,6 +75,22 @@ describe('today’s tests on the old source', () => {
       { files: { large: 'x'.repeat(21 * 1024 * 1024) } },
     ],
     [
+      'it skips itself in any copy',
+      {
+        ...FIX,
+        'test/trim.test.js': suite(`test('here', (t) => { if (!__dirname.includes('belay-test-')) t.skip(); });`),
+      },
+      ['here: added, unknown, unknown'],
+      2,
+    ],
+    [
+      'it cannot load there, and the runner exits with 0',
+      { 'src/more.js': '', 'test/trim.test.js': suite(`require('../src/more.js');`, EMPTY.replace('empty', 'none')) },
+      ['none: added, unloadable, passed'],
+      2,
+      { checks: [['sh', '-c', 'node --test; true']] },
+    ],
+    [
       'a row is added to a table',
       { ...FIX, 'test/size.test.js': rows(`[['', 0], [' a ', 1]]`) },
       ['is 1: changed, failed, passed'],
@@ -128,6 +144,15 @@ describe('today’s tests on the old source', () => {
     ],
     ['no test changed', FIX, [], 0],
     [
+      'only a comment changed',
+      {
+        'src/size.js': `// Counts.\n${WRONG}`,
+        'test/one.test.js': suite(`test('one', () => assert.ok(lib.size('a')));`),
+      },
+      ['one: added, unknown, unknown'],
+      0,
+    ],
+    [
       'no source changed',
       { 'test/one.test.js': suite(EMPTY.replace('empty', 'none')) },
       ['none: added, unknown, unknown'],
@@ -145,6 +170,16 @@ describe('today’s tests on the old source', () => {
       ['trims: changed, passed, passed'],
       1,
       RED,
+    ],
+    [
+      'a formatter is mended',
+      FIX,
+      [],
+      0,
+      {
+        files: { 'package.json': scripts({ 'format:check': 'grep -q trim src/size.js' }) },
+        checks: [['npm', 'run', 'format:check']],
+      },
     ],
     ['one of many red checks is enough', FIX, ['check-1 mended'], 1, { checks: greps }],
     [
