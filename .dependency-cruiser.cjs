@@ -59,6 +59,19 @@ module.exports = {
       to: { path: '^(src|webview|test)/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
     })),
     ...roomRules,
+    {
+      name: 'front-ends-and-reports-read-only-summaries',
+      severity: 'error',
+      from: { path: '^src/(cli/|editor/|extension\\.ts$|formats/(report/|plan/|plan-document\\.ts$))' },
+      to: {
+        path: [
+          '^src/core/(events|proof|rules|inputs|views)/',
+          '^src/core/model/(run|work-state|lookup|usage|evidence)\\.ts$',
+          '^src/runtime/(store/(runs|store|journal)\\.ts$|effects/|shipping/)',
+        ],
+        pathNot: '^src/core/views/(summary|status-json|terms)\\.ts$',
+      },
+    },
     { name: 'core-knows-no-node', severity: 'error', from: { path: '^src/core/' }, to: { dependencyTypes: ['core'] } },
     {
       name: 'only-the-editor-imports-vscode',

@@ -2,11 +2,12 @@
 import { useState } from 'preact/hooks';
 import type { FromPanel, PanelCommand, ToPanel } from '../src/editor/plan-panel/messages';
 
-/** What the person has typed, folded or chosen for one run. VS Code keeps it while the panel is hidden. */
+/** What the person has typed, folded or chosen, by run, the one on show first. VS Code keeps it for the panel. */
 interface Memory {
-  runId: string;
-  values: Record<string, unknown>;
+  runs?: { id: string; values: Record<string, unknown> }[];
 }
+
+const MOST_RUNS_REMEMBERED = 20;
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromPanel): void;
@@ -32,17 +33,20 @@ export function listen(receive: (message: ToPanel) => void): () => void {
   return () => window.removeEventListener('message', listener);
 }
 
-export function rememberOnly(runId: string): void {
-  if (vscode.getState()?.runId !== runId) vscode.setState({ runId, values: {} });
+export function rememberFor(runId: string): void {
+  const runs = vscode.getState()?.runs ?? [];
+  if (runs[0]?.id === runId) return;
+  const shown = runs.find(({ id }) => id === runId) ?? { id: runId, values: {} };
+  vscode.setState({ runs: [shown, ...runs.filter((run) => run !== shown)].slice(0, MOST_RUNS_REMEMBERED) });
 }
 
 /** State that outlasts the document. Until it is set, it follows `initial`. */
 export function useRemembered<T>(key: string, initial: T): [T, (value: T) => void] {
   const [, redraw] = useState({});
   const remember = (value: T): void => {
-    const memory = vscode.getState();
-    if (memory) vscode.setState({ ...memory, values: { ...memory.values, [key]: value } });
+    const [shown, ...others] = vscode.getState()?.runs ?? [];
+    if (shown) vscode.setState({ runs: [{ ...shown, values: { ...shown.values, [key]: value } }, ...others] });
     redraw({});
   };
-  return [(vscode.getState()?.values[key] as T | undefined) ?? initial, remember];
+  return [(vscode.getState()?.runs?.[0]?.values[key] as T | undefined) ?? initial, remember];
 }

@@ -6,7 +6,7 @@ import './styles/tasks.css';
 import { type JSX, render } from 'preact';
 import type { Brief, PanelRun } from '../src/editor/plan-panel/messages';
 import { BriefFace } from './brief/brief-face';
-import { listen, post, rememberOnly, runCommand } from './host';
+import { listen, post, rememberFor, runCommand } from './host';
 import { Button } from './parts/controls';
 import { RunFace } from './run/run-face';
 
@@ -34,7 +34,7 @@ let brief: Brief | null = null;
 listen((message) => {
   if (message.type !== 'show') return;
   if (message.brief !== 'unchanged') brief = message.brief;
-  if (message.run) rememberOnly(message.run.id);
+  if (message.run) rememberFor(message.run.id);
   render(<Panel key={message.run?.id} run={message.run} brief={brief} />, document.body);
 });
 post({ type: 'ready' });

@@ -4,6 +4,7 @@ import type * as Aftermath from './commands/aftermath';
 import type * as Drive from './commands/drive';
 import type * as Inspect from './commands/inspect';
 import type * as Requests from './commands/requests';
+import type { VerifyFlags } from './commands/verify';
 import { addLimitOptions, wholeNumber } from './options';
 import type { Action } from './session';
 
@@ -128,6 +129,20 @@ function defineInspection(program: Command, choose: Choose): void {
     .action((id: RunId, flags: Inspect.ReportFlags) =>
       choose(async (session) => (await inspect()).report(session, id, flags)),
     );
+  define(
+    program,
+    'verify',
+    'prove a change, whoever wrote it, with no agent',
+    'verify',
+    `verify --base main --allow 'test/golden/**'`,
+  )
+    .option('--base <ref>', 'everything since this branch or commit; what is uncommitted unless set')
+    .option('--allow <glob>', 'exempt these paths from the guard; repeatable', collect)
+    .option('--check <command>', "must pass, instead of the project's own; repeatable", collect)
+    .option('--hook', 'answer as the Stop hook of Claude Code or Codex')
+    .action((flags: VerifyFlags) =>
+      choose(async (session) => (await import('./commands/verify')).verify(session, flags)),
+    );
   define(program, 'audit [run]', "replay a run's record, and verify it", 'audit', 'audit --recheck')
     .option('--recheck', 'also run the checks again on the recorded tree', false)
     .action((id: RunId, flags: { recheck: boolean }) =>
@@ -160,6 +175,9 @@ function defineAftermath(program: Command, choose: Choose): void {
 function defineSetup(program: Command, choose: Choose): void {
   define(program, 'demo', 'watch a run on a sample project, with scripted agents', 'demo').action(() =>
     choose(async (session) => (await import('./commands/demo')).demo(session)),
+  );
+  define(program, 'init', "try the project's commands once, and write .belay.yaml", 'init').action(() =>
+    choose(async (session) => (await import('./commands/init')).init(session)),
   );
   define(program, 'doctor', 'check agents, logins, git and checks', 'doctor').action(() =>
     choose(async (session) => (await import('./commands/doctor')).doctor(session)),

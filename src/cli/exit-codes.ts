@@ -1,4 +1,4 @@
-import type { Run } from '../core/model/run';
+import type { Summary } from '../core/views/summary';
 
 export const EXIT = {
   ok: 0,
@@ -12,6 +12,6 @@ export const EXIT = {
   cancelled: 6,
 } as const;
 
-export function exitCodeOf(run: Run): number {
+export function exitCodeOf(run: Summary): number {
   return EXIT[run.end?.outcome ?? 'waiting'];
 }

@@ -1,15 +1,14 @@
 // Drives a run in this process until it stops, in front of an audience: a terminal, a log, or the demo's stand-in.
 import { UserError } from '../core/base/errors';
 import type { Request } from '../core/model/inputs';
-import { narrate } from '../core/views/progress';
-import type { RunView } from '../core/views/status';
+import type { Summary } from '../core/views/summary';
 import type { DriveOptions, Driver } from '../runtime/driver/driver';
 import { send } from '../runtime/driver/requests';
 import type { Project } from '../runtime/store/project';
 import type { Session } from './session';
 import { explain } from './text/remedies';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** What an audience can do to the run. */
 export interface Controls {
@@ -23,14 +22,14 @@ export interface Controls {
 export interface Audience {
   /** It answers decisions, so the run waits for them here. */
   answers: boolean;
-  show(view: RunView, news: string[]): void;
+  show(run: Summary, news: string[]): void;
   close(): Promise<void>;
 }
 
 export type OpenAudience = (session: Session, controls: Controls) => Audience;
 
 /** Plain lines on stderr. */
-const logAudience: OpenAudience = ({ output }) => ({
+export const logAudience: OpenAudience = ({ output }) => ({
   answers: false,
   show: (_, news) => output.log(news),
   close: () => Promise.resolve(),
@@ -47,17 +46,19 @@ export async function follow(
   project: Project,
   openAudience: OpenAudience,
   begin: (options: DriveOptions) => Promise<Driver>,
-): Promise<RunView> {
+): Promise<Summary> {
   // The first change, or a signal, can come before `begin` has resolved.
   let announce: (driver: Driver) => void = () => undefined;
   const controls = controlsOf(session, project, new Promise((resolve) => (announce = resolve)));
   const audience = openAudience(session, controls);
   for (const signal of STOP_SIGNALS) process.on(signal, () => controls.pause());
-  const onChange: DriveOptions['onChange'] = (view, events) => {
+  const onChange: DriveOptions['onChange'] = (run, news) => {
     // An audience that answers puts the question itself.
-    const told = events.filter(({ type }) => !audience.answers || type !== 'decision-asked');
-    const news = told.flatMap((event) => narrate(view.run, event) ?? []);
-    audience.show(view, news);
+    const told = news.filter(({ asks }) => !(asks && audience.answers));
+    audience.show(
+      run,
+      told.map(({ text }) => text),
+    );
   };
   try {
     const driver = await begin({ stay: audience.answers, debug: session.debug, onChange });

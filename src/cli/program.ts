@@ -12,12 +12,13 @@ Examples:
   belay run "Export reports as CSV"
   belay run "Fix the date parser" --preset quick --check 'npm test'
   belay run --preset review --base main
+  belay verify
 
 A run may be named by the start or end of its id. Left out, it is the latest.
 
 Exit codes:
   0 succeeded, planned or fine   3 waiting or paused   5 exhausted
-  1 failed audit, or a fault     4 blocked             6 cancelled
+  1 failed audit, or a fault     4 blocked, or unmet   6 cancelled
   2 bad input, or refused`;
 
 /** Known before the arguments are parsed, since a mistake in them is reported as JSON too. */

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf, UserError } from '../core/base/errors';
 import { inert } from '../core/base/text';
+import type { CommandId } from './commands/ids';
+import { explain } from './remedies';
 import { label } from './safe-text';
 
 /** A notification's buttons: each title, with the command and the arguments that it runs. */
-export type Buttons = Record<string, [command: string, ...args: unknown[]]>;
+export type Buttons = Record<string, [command: CommandId, ...args: unknown[]]>;
 
 const MAX_MESSAGE_CHARS = 900;
 
@@ -13,7 +15,11 @@ export async function notify(level: 'info' | 'warning' | 'error', text: string, 
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
   const title = await { info, warning, error }[level](label(text, MAX_MESSAGE_CHARS), ...Object.keys(buttons));
   const pressed = title === undefined ? undefined : buttons[title];
-  if (pressed) await vscode.commands.executeCommand(...pressed);
+  if (pressed) await execute(...pressed);
+}
+
+export async function execute(command: CommandId, ...args: unknown[]): Promise<void> {
+  await vscode.commands.executeCommand(command, ...args);
 }
 
 /** For what needs no answer and is plain from the views a moment later. */
@@ -23,9 +29,10 @@ export function acknowledge(text: string): void {
 
 export function showError(log: vscode.LogOutputChannel, error: unknown): void {
   if (error instanceof UserError) {
-    log.warn(error.message);
-    const cutShort = error.message.length > MAX_MESSAGE_CHARS;
-    void notify('error', error.message, cutShort ? { 'Show Log': ['belay.showLog'] } : {});
+    const text = explain(error);
+    log.warn(text);
+    const cutShort = text.length > MAX_MESSAGE_CHARS;
+    void notify('error', text, cutShort ? { 'Show Log': ['belay.showLog'] } : {});
   } else {
     log.error(error instanceof Error ? error : String(error));
     void notify('error', `Belay ran into a fault: ${messageOf(error)}`, { 'Show Log': ['belay.showLog'] });
@@ -53,12 +60,15 @@ export function withProgress<T>(title: string, work: () => Promise<T>): Thenable
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, work);
 }
 
-export function withCancellableProgress<T>(title: string, work: (signal: AbortSignal) => Promise<T>): Thenable<T> {
+export function withCancellableProgress<T>(
+  title: string,
+  work: (signal: AbortSignal, say: (message: string) => void) => Promise<T>,
+): Thenable<T> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress(options, (_progress, token) => {
+  return vscode.window.withProgress(options, (progress, token) => {
     const cancellation = new AbortController();
     token.onCancellationRequested(() => cancellation.abort());
-    return work(cancellation.signal);
+    return work(cancellation.signal, (message) => progress.report({ message: label(message) }));
   });
 }
 

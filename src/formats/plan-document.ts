@@ -1,5 +1,4 @@
-import type { Run } from '../core/model/run';
-import { type Brief, briefOf } from '../core/views/brief';
+import type { Brief, Summary } from '../core/views/summary';
 import { asMarkdown, asPlainText, type Block } from './plan/blocks';
 import { bodyBlocks, titleBlocks } from './plan/brief-blocks';
 import { GUIDANCE_TITLE, planBlock } from './plan/saved-plan';
@@ -13,16 +12,14 @@ const HOW_TO_USE =
   'Edit either. The rest describes the plan as it was drafted, and is not read.';
 
 /** The latest draft as Markdown that a person can read, edit, commit and run with --from. */
-export function renderPlan(run: Run): string {
-  const brief = briefOf(run);
-  const draft = run.planning?.drafts.at(-1);
+export function renderPlan(run: Summary): string {
+  const { brief } = run;
+  const { draft } = run.record;
   if (!brief || !draft) return `${NO_PLAN}\n`;
   const contract = {
-    ...draft.contract,
+    ...draft,
     non_goals: brief.nonGoals.map(({ text }) => text),
     constraints: brief.constraints.map(({ text }) => text),
-    // Only those that someone chose: the defaults follow the tasks, which may be edited.
-    limits: { ...draft.contract.limits, ...run.chosenLimits },
   };
   const parts = [
     asMarkdown(titleOf(run, brief)),
@@ -35,18 +32,18 @@ export function renderPlan(run: Run): string {
 }
 
 /** The same brief as plain text, for a terminal. */
-export function renderBrief(run: Run): string {
-  const brief = briefOf(run);
+export function renderBrief(run: Summary): string {
+  const { brief } = run;
   return brief ? asPlainText([...titleOf(run, brief), ...bodyOf(run, brief)]) : NO_PLAN;
 }
 
-function titleOf(run: Run, brief: Brief): Block[] {
-  return [...titleBlocks(brief), ...(run.setup.demo ? [SCRIPTED] : [])];
+function titleOf(run: Summary, brief: Brief): Block[] {
+  return [...titleBlocks(brief), ...(run.demo ? [SCRIPTED] : [])];
 }
 
-function bodyOf(run: Run, brief: Brief): Block[] {
+function bodyOf(run: Summary, brief: Brief): Block[] {
   return bodyBlocks(
     brief,
-    run.guidance.map(({ text }) => text),
+    run.record.guidance.map(({ text }) => text),
   );
 }

@@ -10,17 +10,12 @@ const SEVERITIES: Record<PanelFinding['severity'], Look> = {
   M: { icon: 'warning', tone: 'warn', label: 'medium' },
   L: { icon: 'info', tone: 'busy', label: 'low' },
 };
-const STATES = { open: 'open', disputed: 'disputed', resolved: 'resolved', rejected_with_reason: 'rejected' };
 const MOST_ROUNDS = 10;
-
-export function isOpen({ state }: PanelFinding): boolean {
-  return state === 'open' || state === 'disputed';
-}
 
 export function Findings({ run, open }: SectionProps): JSX.Element | null {
   const { findings, rounds } = run;
   if (findings.length === 0) return null;
-  const openCount = findings.filter(isOpen).length;
+  const openCount = findings.filter(({ isOpen }) => isOpen).length;
   return (
     <Fold title="Findings" gist={`${openCount} open, ${findings.length - openCount} closed`} open={open}>
       {rounds.length > 1 && <Rounds rounds={rounds.slice(-MOST_ROUNDS)} />}
@@ -32,16 +27,17 @@ export function Findings({ run, open }: SectionProps): JSX.Element | null {
 }
 
 function Finding({ runId, finding }: { runId: string; finding: PanelFinding }): JSX.Element {
-  const { id, severity, state, claim, where, rejection } = finding;
+  const { id, severity, fate, isOpen, claim, where, outcome } = finding;
   const { label, ...openLook } = SEVERITIES[severity];
-  const closedLook = state === 'resolved' ? ({ icon: 'pass', tone: 'good' } as const) : { icon: 'circle-slash' };
+  const closedLook =
+    fate === 'fixed' || fate === 'merged' ? ({ icon: 'pass', tone: 'good' } as const) : { icon: 'circle-slash' };
   return (
-    <Item {...(isOpen(finding) ? openLook : closedLook)}>
+    <Item {...(isOpen ? openLook : closedLook)}>
       <Link title="Open the finding" onClick={() => post({ type: 'open-finding', runId, finding: id })}>
         <b>{id}</b>
       </Link>{' '}
       <Excerpt text={claim} />
-      <Facts of={[rejection ?? STATES[state], label, where]} />
+      <Facts of={[outcome, label, where]} />
     </Item>
   );
 }

@@ -3,7 +3,6 @@ import type { JSX } from 'preact';
 import type { PanelCheck, PanelRun, PanelTask } from '../../src/editor/plan-panel/messages';
 import { Excerpt, Facts, Few, Fold, Item, type Look } from '../parts/basics';
 import { TaskList } from '../tasks/task-list';
-import { isOpen } from './findings';
 
 export interface SectionProps {
   run: PanelRun;
@@ -23,6 +22,7 @@ const HELD: Look = { icon: 'debug-pause', tone: 'busy', label: 'Begun' };
 
 const CHECK_LOOKS: Record<NonNullable<PanelCheck['result']> | 'none', Look> = {
   pass: { icon: 'pass', tone: 'good', label: 'Passes' },
+  stale: { icon: 'history', tone: 'quiet', label: 'Passed earlier' },
   fail: { icon: 'error', tone: 'bad', label: 'Fails' },
   unknown: { icon: 'question', tone: 'warn', label: 'Gave no result' },
   none: { icon: 'circle-large-outline', tone: 'quiet', label: 'Not run yet' },
@@ -47,7 +47,7 @@ export function Totals({ run }: SectionProps): JSX.Element {
   const totals = [
     run.tasks.length > 0 && ['Tasks done', `${doneOf(run)}/${run.tasks.length}`],
     run.checks.length > 0 && ['Checks pass', `${passingOf(run)}/${run.checks.length}`],
-    ['Findings open', String(run.findings.filter(isOpen).length)],
+    ['Findings open', String(run.findings.filter(({ isOpen }) => isOpen).length)],
     ['Cost', run.cost],
   ].filter((total) => total !== false);
   return (

@@ -6,6 +6,7 @@ import { counted, Excerpt, Facts, Few, Fold, Item, Link } from '../parts/basics'
 import { Budget } from './budget';
 import { Findings } from './findings';
 import { Checks, Goal, Notices, Tasks, Totals } from './progress';
+import { Criteria, Proof } from './proof';
 import { Timeline } from './timeline';
 
 interface ReportProps {
@@ -17,6 +18,8 @@ export function Report({ run, report }: ReportProps): JSX.Element {
   return (
     <>
       <Overview run={run} report={report} />
+      <Criteria runId={run.id} criteria={report.criteria} />
+      <Proof rows={report.proof} />
       <Files run={run} report={report} />
       <Tasks run={run} open={run.tasks.some(({ status }) => status !== 'done' && status !== 'skipped')} />
       <Checks run={run} open />
@@ -64,18 +67,7 @@ function Overview({ run, report }: ReportProps): JSX.Element {
         </p>
       )}
       <Totals run={run} />
-      <ul aria-label="What the result rests on">
-        {report.proof.map(({ holds, text }) => (
-          <Item key={text} icon={holds ? 'verified' : 'warning'} tone={holds ? 'good' : 'warn'}>
-            {text}
-          </Item>
-        ))}
-        {report.shipped.map((where) => (
-          <Item key={where} icon="git-commit">
-            {where}
-          </Item>
-        ))}
-      </ul>
+      <Few of={report.shipped}>{(where) => <Item icon="git-commit">{where}</Item>}</Few>
       <Notices run={run} />
       <p>
         <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link>

@@ -1,6 +1,7 @@
 // What can be done with a run's result.
 import { UserError } from '../../core/base/errors';
 import { plural } from '../../core/base/text';
+import { SHIPPED } from '../../core/views/summary';
 import { clean } from '../../runtime/commands/clean';
 import { shipRun, type Way } from '../../runtime/commands/ship';
 import { undoRun } from '../../runtime/commands/undo';
@@ -22,13 +23,6 @@ export interface UndoFlags {
   to?: string;
   dryRun?: boolean;
 }
-
-const SHIPPED: Record<Way['kind'], string> = {
-  apply: 'Applied to',
-  commit: 'Committed as',
-  branch: 'Committed on the branch',
-  pr: 'Opened the draft pull request',
-};
 
 export async function ship(session: Session, run: string | undefined, flags: ShipFlags): Promise<number> {
   const way = wayOf(flags);

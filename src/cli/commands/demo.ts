@@ -34,7 +34,7 @@ const standIn: OpenAudience = ({ output }, controls) => {
   const answered = new Set<Decision['id']>();
   return {
     answers: true,
-    show({ run }, news) {
+    show(run, news) {
       output.log(news);
       for (const decision of run.decisions.filter(({ id }) => !answered.has(id))) {
         answered.add(decision.id);

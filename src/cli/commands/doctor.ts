@@ -1,12 +1,15 @@
 import { checkSetup } from '../../runtime/commands/doctor';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
-import { type Line, table, toned } from '../text/lines';
-
-const MARKS = { ok: toned('good', 'ok'), warn: toned('attention', 'warn'), fail: toned('bad', 'FAIL') };
+import { type Line, MARKS, table, toned } from '../text/lines';
+import { REMEDIES } from '../text/remedies';
 
 export async function doctor({ cwd, host, configFile, output }: Session): Promise<number> {
-  const { ok, items } = await checkSetup(cwd, host, { configFile });
+  const { ok, items: found } = await checkSetup(cwd, host, { configFile });
+  const items = found.map(({ remedyCode, ...item }) => ({
+    ...item,
+    remedy: [item.remedy, remedyCode && REMEDIES[remedyCode]].filter(Boolean).join(' ') || null,
+  }));
   const rows = items.flatMap(({ level, name, detail, remedy }): Line[][] => {
     const [first = '', ...rest] = detail.split('\n');
     const more = [...rest, ...(remedy === null ? [] : [toned('accent', remedy)])];

@@ -3,12 +3,13 @@ import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import type { Limits } from '../../core/contract/contract';
 import type { Isolation, Setup } from '../../core/model/setup';
-import { type RunView, statusOf } from '../../core/views/status';
+import { statusOf } from '../../core/views/status-json';
+import type { Summary } from '../../core/views/summary';
 import { readTextFile } from '../../formats/text-file';
 import { NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
 import { resumeRun, startRun } from '../../runtime/driver/driver';
 import type { Project } from '../../runtime/store/project';
-import { readRun } from '../../runtime/store/runs';
+import { readSummary } from '../../runtime/store/summaries';
 import { exitCodeOf } from '../exit-codes';
 import { follow, usualAudience } from '../follow';
 import type { Session } from '../session';
@@ -44,12 +45,12 @@ export async function run(
 ): Promise<number> {
   const project = await projectToChange(session);
   const setup = await prepare(session, project, { ...(await requestOf(session, goal, flags)), limits });
-  if (flags.tick) await requireTaskList(setup);
+  if (flags.tick) requireTaskList(setup);
   session.output.log(openingLines(setup));
-  const view = await follow(session, project, await usualAudience(session), (options) =>
+  const summary = await follow(session, project, await usualAudience(session), (options) =>
     startRun(project, setup, options),
   );
-  return conclude(session, view, flags.tick);
+  return conclude(session, summary, flags.tick);
 }
 
 export async function resume(
@@ -60,12 +61,12 @@ export async function resume(
 ): Promise<number> {
   const { project, id } = await runToChange(session, given);
   if (note?.trim() === '') throw new UserError('The note is empty. Say what the worker should know, or leave it out.');
-  if (tick) await requireTaskList((await readRun(project, id)).run.setup);
+  if (tick) requireTaskList(await readSummary(project, id));
   const request = { note, rope, limits: Object.keys(limits).length > 0 ? limits : undefined };
-  const view = await follow(session, project, await usualAudience(session), (options) =>
+  const summary = await follow(session, project, await usualAudience(session), (options) =>
     resumeRun(project, id, request, options),
   );
-  return conclude(session, view, tick);
+  return conclude(session, summary, tick);
 }
 
 async function requestOf({ cwd, configFile }: Session, goal: string | undefined, flags: RunFlags): Promise<RunRequest> {
@@ -101,12 +102,12 @@ async function prepare({ output }: Session, project: Project, request: RunReques
 }
 
 /** Says where the run stopped, and what to type next. */
-export async function conclude(session: Session, view: RunView, tick = false): Promise<number> {
+export async function conclude(session: Session, summary: Summary, tick = false): Promise<number> {
   const { output } = session;
-  if (tick && view.run.end) output.log(await tickFinished(view.run));
-  const advice = nextSteps(view, session.suggest, tick ? ['--tick'] : []);
-  if (!output.json) output.log([...(output.terminal ? [] : briefLines(view.run)), '']);
-  output.result(statusOf(view), statusLines(view));
+  if (tick && summary.end) output.log(await tickFinished(summary));
+  const advice = nextSteps(summary, session.suggest, tick ? ['--tick'] : []);
+  if (!output.json) output.log([...(output.terminal ? [] : briefLines(summary)), '']);
+  output.result(statusOf(summary), statusLines(summary));
   output.log(advice);
-  return exitCodeOf(view.run);
+  return exitCodeOf(summary);
 }

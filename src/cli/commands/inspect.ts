@@ -1,10 +1,10 @@
 // Commands that only read.
 import { messageOf } from '../../core/base/errors';
-import { statusOf } from '../../core/views/status';
+import { statusOf } from '../../core/views/status-json';
 import { auditRun } from '../../runtime/commands/audit';
 import { openProject, type Project } from '../../runtime/store/project';
 import { type ReportFormat, reportOf } from '../../runtime/store/report';
-import { readRun, resolveRunId, runIds } from '../../runtime/store/runs';
+import { readSummary, resolveRunId, runIds } from '../../runtime/store/summaries';
 import { EXIT } from '../exit-codes';
 import { jsonText } from '../output';
 import type { Session } from '../session';
@@ -20,9 +20,9 @@ export interface ReportFlags {
   format?: ReportFormat;
 }
 
-export async function status(session: Session, run: string | undefined): Promise<number> {
-  const { view } = await findRun(session, run);
-  session.output.result(statusOf(view), [...statusLines(view), ...nextSteps(view, session.suggest)]);
+export async function status(session: Session, given: string | undefined): Promise<number> {
+  const { run } = await findRun(session, given);
+  session.output.result(statusOf(run), [...statusLines(run), ...nextSteps(run, session.suggest)]);
   return EXIT.ok;
 }
 
@@ -53,26 +53,26 @@ interface ListEntry {
 
 async function listEntry(project: Project, id: string): Promise<ListEntry> {
   try {
-    const view = await readRun(project, id);
-    return { value: statusOf(view), row: listRow(view) };
+    const run = await readSummary(project, id);
+    return { value: statusOf(run), row: listRow(run) };
   } catch (error) {
     const damage = messageOf(error);
     return { value: { id, state: 'unreadable', outcome: null, damage }, row: [id, toned('bad', 'unreadable'), damage] };
   }
 }
 
-export async function report(session: Session, run: string | undefined, flags: ReportFlags): Promise<number> {
+export async function report(session: Session, given: string | undefined, flags: ReportFlags): Promise<number> {
   const { format = session.output.json ? 'json' : 'md' } = flags;
-  const { project, view } = await findRun(session, run);
-  const text = await reportOf(project, view, format);
-  const value: unknown = format === 'md' ? { id: view.run.setup.id, report: text } : JSON.parse(text);
+  const { project, run } = await findRun(session, given);
+  const text = await reportOf(project, run, format);
+  const value: unknown = format === 'md' ? { id: run.id, report: text } : JSON.parse(text);
   session.output.result(value, [toned('verbatim', format === 'md' ? text.trimEnd() : jsonText(value))]);
   return EXIT.ok;
 }
 
-export async function audit(session: Session, run: string | undefined, flags: { recheck: boolean }): Promise<number> {
+export async function audit(session: Session, given: string | undefined, flags: { recheck: boolean }): Promise<number> {
   const project = await openProject(session.cwd, session.host);
-  const id = await resolveRunId(project, run);
+  const id = await resolveRunId(project, given);
   const { ok, items } = await auditRun(project, id, { recheck: flags.recheck });
   const rows = items.map((item) => [item.ok ? toned('good', 'ok') : toned('bad', 'FAIL'), item.name, item.detail]);
   const verdict = ok ? toned('good', `Run ${id} passes its audit.`) : toned('bad', `Run ${id} fails its audit.`);

@@ -1,13 +1,13 @@
 // Finding the project and the run that a command is about.
 import { UserError } from '../../core/base/errors';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import { openProject, type Project } from '../../runtime/store/project';
-import { readRun, resolveRunId, runIds } from '../../runtime/store/runs';
+import { readSummary, resolveRunId, runIds } from '../../runtime/store/summaries';
 import type { Session } from '../session';
 
-export async function findRun(session: Session, id: string | undefined): Promise<{ project: Project; view: RunView }> {
+export async function findRun(session: Session, id: string | undefined): Promise<{ project: Project; run: Summary }> {
   const project = await openProject(session.cwd, session.host);
-  return { project, view: await readRun(project, await resolveRunId(project, id)) };
+  return { project, run: await readSummary(project, await resolveRunId(project, id)) };
 }
 
 /** Agents and checks carry their run's id in BELAY_RUN, and only the person may change a run. */

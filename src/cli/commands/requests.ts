@@ -1,8 +1,8 @@
 // Commands that record something in a run, and start nothing.
 import path from 'node:path';
 import type { Request } from '../../core/model/inputs';
-import type { Outcome } from '../../core/model/run';
-import { type RunView, statusOf } from '../../core/views/status';
+import { statusOf } from '../../core/views/status-json';
+import type { Summary } from '../../core/views/summary';
 import { amendRun } from '../../runtime/commands/amend';
 import { send } from '../../runtime/driver/requests';
 import { EXIT } from '../exit-codes';
@@ -12,24 +12,25 @@ import { runToChange } from './locate';
 
 export type Order = Extract<Request, { type: 'answer' | 'steer' | 'set-rope' | 'retry-now' | 'pause' | 'cancel' }>;
 
-export async function ask(session: Session, run: string | undefined, order: Order): Promise<number> {
-  const { project, id } = await runToChange(session, run);
-  const view = await send(project, id, order);
-  return confirm(session, view, confirmationOf(order, view.run.end?.outcome));
+export async function ask(session: Session, given: string | undefined, order: Order): Promise<number> {
+  const { project, id } = await runToChange(session, given);
+  const run = await send(project, id, order);
+  return confirm(session, run, confirmationOf(order, run));
 }
 
-export async function amend(session: Session, run: string, file: string): Promise<number> {
-  const { project, id } = await runToChange(session, run);
-  const view = await amendRun(project, id, path.resolve(session.cwd, file));
-  return confirm(session, view, 'Amended. Evidence from before no longer counts.');
+export async function amend(session: Session, given: string, file: string): Promise<number> {
+  const { project, id } = await runToChange(session, given);
+  const run = await amendRun(project, id, path.resolve(session.cwd, file));
+  return confirm(session, run, 'Amended. Evidence from before no longer counts.');
 }
 
-function confirm(session: Session, view: RunView, confirmation: string): number {
-  session.output.result(statusOf(view), [confirmation, ...nextSteps(view, session.suggest)]);
+function confirm(session: Session, run: Summary, confirmation: string): number {
+  session.output.result(statusOf(run), [confirmation, ...nextSteps(run, session.suggest)]);
   return EXIT.ok;
 }
 
-function confirmationOf(order: Order, outcome: Outcome | undefined): string {
+function confirmationOf(order: Order, { end }: Summary): string {
+  const outcome = end?.outcome;
   switch (order.type) {
     case 'answer':
       return `Recorded "${order.option}" for ${order.decision}.`;

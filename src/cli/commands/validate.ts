@@ -6,6 +6,7 @@ import { validateFile } from '../../runtime/commands/validate';
 import { describeProblems } from '../../runtime/preflight/work';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
+import { REMEDIES } from '../text/remedies';
 
 type Verdict = Pick<WorkFile, 'contract' | 'problems' | 'items'> & { kind: WorkFile['kind'] | null };
 
@@ -17,7 +18,8 @@ export async function validate({ cwd, host, configFile, output }: Session, file:
   const verdict = { ok: problems.length === 0, kind, problems, contract, items };
   if (kind === null || contract === null) {
     // What could not be read may be the configuration, and its message names its own file.
-    const error = kind === null ? (problems[0]?.message ?? '') : describeProblems(file, problems);
+    const faults = kind === null ? (problems[0]?.message ?? '') : describeProblems(file, problems);
+    const error = kind === 'document' ? `${faults}\n${REMEDIES['plan-from-file']}` : faults;
     output.result({ ...verdict, error }, [error]);
     return EXIT.refused;
   }

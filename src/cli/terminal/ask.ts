@@ -2,9 +2,9 @@
 import type { Readable } from 'node:stream';
 import { confirm, select, text } from '@clack/prompts';
 import { inert } from '../../core/base/text';
-import { type Decision, type DecisionOption, optionsOf } from '../../core/model/decisions';
+import type { DecisionOption } from '../../core/model/decisions';
 import type { Request } from '../../core/model/inputs';
-import type { Run } from '../../core/model/run';
+import type { DecisionView, Summary } from '../../core/views/summary';
 import type { Streams } from '../output';
 import { answerTo } from '../text/decision';
 import { plain } from '../text/lines';
@@ -21,8 +21,8 @@ interface Channel {
 }
 
 /** Ctrl-C and Escape pause. So does `withdrawPrompt`, whose caller knows to ignore the result. */
-export async function askDecision(channel: Channel, run: Run, decision: Decision): Promise<Request> {
-  const offered = [...optionsOf(decision), PAUSE, CANCEL];
+export async function askDecision(channel: Channel, run: Summary, decision: DecisionView): Promise<Request> {
+  const offered = [...decision.choices, PAUSE, CANCEL];
   const width = Math.max(...offered.map((option) => option.label.length));
   const room = channel.output.columns - PROMPT_MARGIN;
   const options = offered.map((value) => {
@@ -40,10 +40,10 @@ export async function askDecision(channel: Channel, run: Run, decision: Decision
   }
 }
 
-function askNote(channel: Channel, run: Run, option: string, message: string): Promise<string | symbol> {
+function askNote(channel: Channel, run: Summary, option: string, message: string): Promise<string | symbol> {
   if (option !== 'switch')
     return text({ ...channel, message, placeholder: 'Leave it empty to go back', defaultValue: '' });
-  const agents = Object.keys(run.setup.settings.agents).map((name) => ({ value: name, label: inert(name) }));
+  const agents = run.agents.map((name) => ({ value: name, label: inert(name) }));
   return select({ ...channel, message, options: [...agents, { value: '', label: 'Go back' }] });
 }
 

@@ -1,9 +1,7 @@
 // A person at a terminal: live progress, and decisions asked in place.
 import { PassThrough } from 'node:stream';
 import { required } from '../../core/base/errors';
-import type { Decision } from '../../core/model/decisions';
-import type { Run } from '../../core/model/run';
-import type { RunView } from '../../core/views/status';
+import type { DecisionView, Summary } from '../../core/views/summary';
 import type { Audience, Controls } from '../follow';
 import type { Output, Streams } from '../output';
 import { attentionLines, decisionContext } from '../text/decision';
@@ -20,7 +18,7 @@ export class TerminalAudience implements Audience {
   readonly #region: LiveRegion;
   readonly #frames = setInterval(() => this.#nextFrame(), FRAME_MS);
   readonly #releaseKeyboard: () => void;
-  #view: RunView | undefined;
+  #run: Summary | undefined;
   /** Lines for the next frame. They pile up while a prompt has the screen. */
   #news: Line[] = [];
   /** The frame or the question that has the screen. */
@@ -36,10 +34,10 @@ export class TerminalAudience implements Audience {
     this.#releaseKeyboard = holdKeyboard(this.#streams.stdin, (keys) => this.#onKeys(keys));
   }
 
-  show(view: RunView, news: string[]): void {
-    this.#view = view;
+  show(run: Summary, news: string[]): void {
+    this.#run = run;
     this.#news.push(...news);
-    if (!view.run.decisions.some(({ id }) => id === this.#prompt?.decision)) this.#withdraw();
+    if (!run.decisions.some(({ id }) => id === this.#prompt?.decision)) this.#withdraw();
   }
 
   async close(): Promise<void> {
@@ -51,12 +49,12 @@ export class TerminalAudience implements Audience {
   }
 
   #nextFrame(): void {
-    if (!this.#view || this.#onScreen) return;
-    const { run } = this.#view;
+    const run = this.#run;
+    if (!run || this.#onScreen) return;
     const [decision] = this.#isLeaving || run.end || run.paused !== null ? [] : run.decisions;
     const showing = decision
       ? this.#ask(run, decision)
-      : dashboard(this.#view, Date.now(), this.#streams.stderr.columns).then((rows) => this.#draw(rows));
+      : dashboard(run, Date.now(), this.#streams.stderr.columns).then((rows) => this.#draw(rows));
     this.#onScreen = showing.finally(() => (this.#onScreen = undefined));
   }
 
@@ -64,7 +62,7 @@ export class TerminalAudience implements Audience {
     this.#region.draw(this.#news.splice(0), rows);
   }
 
-  async #ask(run: Run, decision: Decision): Promise<void> {
+  async #ask(run: Summary, decision: DecisionView): Promise<void> {
     const prompt = { decision: decision.id, input: new PassThrough(), withdrawn: false };
     this.#prompt = prompt;
     this.#news.push(...decisionContext(run, decision), ...attentionLines(run, decision));
@@ -91,7 +89,7 @@ export class TerminalAudience implements Audience {
   }
 
   #onKeys(keys: string): void {
-    const awaitsQuota = this.#view?.run.steps.some(({ work }) => work.kind === 'wait');
+    const awaitsQuota = this.#run?.actions.includes('retry');
     if (this.#prompt) this.#prompt.input.write(keys);
     else if (keys.includes(CTRL_C)) this.#pause();
     else if (keys === 'r' && awaitsQuota) void this.#controls.request({ type: 'retry-now' });

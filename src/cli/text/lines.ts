@@ -9,6 +9,8 @@ export function toned(tone: Tone, text: string): Span {
   return { tone, text };
 }
 
+export const MARKS = { ok: toned('good', 'ok'), warn: toned('attention', 'warn'), fail: toned('bad', 'FAIL') };
+
 export function spansOf(line: Line): Span[] {
   return Array.isArray(line) ? line : [line];
 }

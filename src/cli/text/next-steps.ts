@@ -1,8 +1,6 @@
 // What to type next, for a run that is not going on by itself.
-import { type Decision, optionsOf } from '../../core/model/decisions';
 import { flagOf } from '../../core/model/limits';
-import type { Outcome } from '../../core/model/run';
-import type { RunView } from '../../core/views/status';
+import type { DecisionView, Summary } from '../../core/views/summary';
 import { planFile } from '../../runtime/store/project';
 import type { Session } from '../session';
 import { detailLines } from './decision';
@@ -12,22 +10,18 @@ type Suggest = Session['suggest'];
 type Step = [purpose: string, ...words: string[]];
 
 /** `resumeFlags` are those that a resume has to repeat. */
-export function nextSteps(view: RunView, suggest: Suggest, resumeFlags: string[] = []): Line[] {
-  const { run, driven, damage } = view;
-  if (damage !== null) return [];
-  const resume = ['resume', run.setup.id, ...resumeFlags];
-  const questions = run.end ? [] : run.decisions.flatMap((decision) => question(view, decision, suggest));
-  const goOn: Step[] = driven ? [] : [[questions.length > 0 ? 'Then go on' : 'To go on', ...resume]];
-  const steps = run.end ? afterEnd(view, run.end.outcome, resume) : goOn;
+export function nextSteps(run: Summary, suggest: Suggest, resumeFlags: string[] = []): Line[] {
+  const questions = run.actions.includes('decide') ? run.decisions.flatMap((it) => question(run, it, suggest)) : [];
+  const steps = run.actions.includes('resume') ? [wayOn(run, resumeFlags)] : afterTheEnd(run);
   const lines = steps.flatMap(([purpose, ...words]) => [`${purpose}:`, toned('command', `  ${suggest(...words)}`)]);
   return [...questions, ...(lines.length > 0 ? ['', ...lines] : [])];
 }
 
-function question({ run, dir }: RunView, decision: Decision, suggest: Suggest): Line[] {
-  const plan = decision.kind === 'plan_approval' ? [`  The plan is in ${planFile(dir)}`] : [];
-  const choices = optionsOf(decision).flatMap(({ id, label, consequence, note }) => [
+function question(run: Summary, decision: DecisionView, suggest: Suggest): Line[] {
+  const plan = decision.kind === 'plan_approval' ? [`  The plan is in ${planFile(run.dir)}`] : [];
+  const choices = decision.choices.flatMap(({ id, label, consequence, note }) => [
     toned('quiet', `  ${label}: ${consequence}`),
-    toned('command', `    ${suggest('decide', run.setup.id, decision.id, id, ...(note ? ['--note', 'TEXT'] : []))}`),
+    toned('command', `    ${suggest('decide', run.id, decision.id, id, ...(note ? ['--note', 'TEXT'] : []))}`),
   ]);
   return [
     '',
@@ -39,23 +33,21 @@ function question({ run, dir }: RunView, decision: Decision, suggest: Suggest): 
   ];
 }
 
-function afterEnd({ run, dir }: RunView, outcome: Outcome, resume: string[]): Step[] {
-  const { id } = run.setup;
-  switch (outcome) {
-    case 'planned':
-      return [['To run the plan, as it is or edited', 'run', '--from', planFile(dir)]];
-    case 'exhausted': {
-      const limit = run.limitReached ?? 'max_iterations';
-      return [['To go on with a higher limit', ...resume, flagOf(limit), String(Math.max(2 * run.limits[limit], 1))]];
-    }
-    case 'blocked':
-      return [['To go on, tell the worker what you know', ...resume, '--note', 'TEXT']];
-    case 'succeeded':
-      if (run.changes.length === 0 || run.shipped.length > 0) return [];
-      if (run.home !== 'checkout' && !run.endToEnd)
-        return [['To bring the result into your checkout', 'ship', id, '--apply']];
-      return [["To commit the run's changes", 'ship', id, '--commit']];
-    case 'cancelled':
-      return run.changes.length > 0 && run.home === 'checkout' ? [['To take its edits back', 'undo', id]] : [];
+function wayOn({ id, end, decisions, budget }: Summary, flags: string[]): Step {
+  const resume = ['resume', id, ...flags];
+  if (!end) return [decisions.length > 0 ? 'Then go on' : 'To go on', ...resume];
+  if (!end.limit) return ['To go on, tell the worker what you know', ...resume, '--note', 'TEXT'];
+  return ['To go on with a higher limit', ...resume, flagOf(end.limit), String(budget.room[end.limit].suggested)];
+}
+
+function afterTheEnd({ id, dir, actions, standing, shipped, isInPlace, redo }: Summary): Step[] {
+  if (actions.includes('launch')) return [['To run the plan, as it is or edited', 'run', '--from', planFile(dir)]];
+  if (actions.includes('ship') && shipped.length === 0) {
+    return actions.includes('apply')
+      ? [['To bring the result into your checkout', 'ship', id, '--apply']]
+      : [["To commit the run's changes", 'ship', id, '--commit']];
   }
+  if (!actions.includes('undo')) return [];
+  if (redo !== null) return [['To take the undo back', 'undo', id, '--to', redo]];
+  return standing === 'cancelled' && isInPlace ? [['To take its edits back', 'undo', id]] : [];
 }

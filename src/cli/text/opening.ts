@@ -1,16 +1,17 @@
 // What is shown before a run starts: who works, what proves it, and where it stops.
-import { commandLine, oneLine, plural } from '../../core/base/text';
-import { type Check, isRunnable } from '../../core/contract/contract';
+import { oneLine, plural } from '../../core/base/text';
 import { limitsFor } from '../../core/model/limits';
 import type { Setup } from '../../core/model/setup';
+import { termsOf } from '../../core/views/terms';
 import { atMost, fields, type Line, table, toned } from './lines';
 
 export function openingLines(setup: Setup): Line[] {
+  const { agents } = termsOf(setup);
   const lines = fields({
     Goal: [toned('strong', oneLine(setup.goal, 100))],
     Run: [[setup.id, toned('quiet', `  ${mannerOf(setup)}`)]],
-    Agents: [agentsOf(setup)],
-    Checks: checksOf(setup),
+    Agents: agents === null ? [] : [agents],
+    ...commandFields(setup),
     Rope: [ropeOf(setup.settings.rope)],
     Limits: limitsOf(setup),
   });
@@ -22,29 +23,20 @@ function mannerOf({ preset, planOnly, autopilot, demo, settings: { isolation, wo
   return [preset, ...traits, demo && 'scripted demo'].filter(Boolean).join(', ');
 }
 
-function agentsOf({ policy, planOnly, settings: { roles, agents } }: Setup): string {
-  if (planOnly) return `${roles.planner} plans, ${roles.plan_reviewer} reviews the plan`;
-  if (policy.review === 'never') return `${roles.worker} works, and the result is not reviewed`;
-  const sameVendor = agents[roles.worker]?.vendor === agents[roles.reviewer]?.vendor;
-  return `${roles.worker} works, ${roles.reviewer} reviews${sameVendor ? ' (same vendor)' : ''}`;
-}
+const ORIGINS = { project: "the project's own", extra: 'detected; held to no new failure if it already fails' };
 
-function checksOf({ givenChecks, projectChecks, contract }: Setup): Line[] {
-  const origin = toned('quiet', contract ? "  (the project's own)" : "  (the project's own, offered to the planner)");
-  const rows = [
-    ...givenChecks.map((check) => [check.id, termsOf(check)]),
-    ...projectChecks.map((check) => [check.id, [termsOf(check), origin]]),
-  ];
-  if (rows.length > 0) return atMost(10, table(rows));
-  return [
-    toned('attention', contract ? 'none, so the result rests on review alone' : 'none yet; the plan may propose some'),
-  ];
-}
-
-function termsOf(check: Check): string {
-  return isRunnable(check)
-    ? oneLine(commandLine(check.command), 300)
-    : `holds after ${plural(check.iterations, 'iteration')}`;
+/** What will be run, by label. */
+export function commandFields(setup: Setup): Record<string, Line[]> {
+  const { checks, prepare } = termsOf(setup);
+  const rows = checks.map(({ id, text, origin }) => [
+    id,
+    [oneLine(text, 300), ...(origin === 'yours' ? [] : [toned('quiet', `  (${ORIGINS[origin]})`)])],
+  ]);
+  const none = setup.contract ? 'none, so no command will check the result' : 'none yet; the plan may propose some';
+  return {
+    Prepare: prepare.map((command) => [oneLine(command, 300), toned('quiet', '  (before the checks)')]),
+    Checks: rows.length > 0 ? atMost(10, table(rows)) : [toned('attention', none)],
+  };
 }
 
 function ropeOf(rope: number): string {

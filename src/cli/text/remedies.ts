@@ -6,7 +6,7 @@ export const REMEDIES: Record<Remedy, string> = {
   'give-check-or-review': "Give a check, such as --check 'npm test', or leave out --no-review.",
   'replace-check': "To use another check instead of the project's own, give it with --check.",
   'split-check': 'Give each command a --check of its own, or put them in a script and name that.',
-  'give-base': 'To review a branch, add --base REF.',
+  'give-base': 'To take a whole branch, add --base REF.',
   'other-base': 'Give --base an earlier commit or another branch.',
   'plan-from-file': 'To plan from it as a goal, give it to --goal-file instead.',
   'start-linked-run': 'For different work, start a linked run: belay run --from FILE --follows RUN',

@@ -1,16 +1,21 @@
 // A run in words: in full for `status` and the end of `run`, and as one row of `list`.
 import path from 'node:path';
 import { duration, oneLine, plural } from '../../core/base/text';
-import { type Finding, isOpen } from '../../core/model/finding';
-import type { Outcome, Run } from '../../core/model/run';
-import { usageOf } from '../../core/model/usage';
-import { type CheckView, checkViews, type TaskView, taskViews } from '../../core/views/progress';
-import { assuranceOf, labelsOf, runState, type RunState, type RunView, statusOf } from '../../core/views/status';
+import { isOpen } from '../../core/model/finding';
+import {
+  type CheckView,
+  type FindingView,
+  inReadingOrder,
+  type ProofView,
+  type Standing,
+  type Summary,
+  type TaskView,
+} from '../../core/views/summary';
 import { atMost, fields, type Line, type Span, table, type Tone, toned } from './lines';
 
 const MOST_ROWS = 25;
 
-const TONES: Record<Outcome | RunState | TaskView['status'] | CheckView['result'], Tone> = {
+const TONES: Record<Standing | ProofView['state'] | TaskView['status'] | CheckView['result'], Tone> = {
   succeeded: 'good',
   planned: 'good',
   done: 'good',
@@ -24,7 +29,13 @@ const TONES: Record<Outcome | RunState | TaskView['status'] | CheckView['result'
   exhausted: 'bad',
   fail: 'bad',
   cancelled: 'quiet',
-  ended: 'quiet',
+  undone: 'attention',
+  unapplied: 'good',
+  damaged: 'bad',
+  met: 'good',
+  unmet: 'bad',
+  waived: 'attention',
+  none: 'quiet',
   pending: 'quiet',
   ready: 'quiet',
   skipped: 'quiet',
@@ -34,30 +45,65 @@ export function word(state: keyof typeof TONES): Span {
   return toned(TONES[state], state);
 }
 
-function standing(view: RunView): Span {
-  return view.damage === null ? word(view.run.end?.outcome ?? runState(view)) : toned('bad', 'damaged');
+function standing(run: Summary): Span {
+  return toned(TONES[run.standing], run.title.toLowerCase());
 }
 
-function labels(run: Run): Span[] {
-  return labelsOf(run).map((label) => toned('attention', ` [${label}]`));
+function labels(run: Summary): Span[] {
+  return run.labels.filter((label) => label !== run.standing).map((label) => toned('attention', ` [${label}]`));
 }
 
-export function statusLines(view: RunView): Line[] {
-  const { run, dir } = view;
-  const { reason, workdir, notices } = statusOf(view);
-  const findings = [...run.findings.filter(isOpen), ...run.findings.filter((finding) => !isOpen(finding))];
+export function statusLines(run: Summary): Line[] {
   return fields({
-    Run: [[run.setup.id, '  ', standing(view), ...labels(run)], ...reason.split('\n')],
-    Goal: [oneLine(run.setup.goal, 100)],
-    Tasks: atMost(MOST_ROWS, table(taskRows(taskViews(run)))),
-    Checks: atMost(MOST_ROWS, table(checkViews(run).map(checkRow))),
-    Findings: atMost(MOST_ROWS, table(findings.map(findingRow))),
-    Review: run.rounds.some(({ phase, result }) => phase === 'code' && result) ? [assuranceOf(run).review] : [],
-    Notices: notices.slice(-5).map((notice) => oneLine(notice, 400)),
+    Run: [[run.id, '  ', standing(run), ...labels(run)], ...run.headline.split('\n')],
+    Goal: [oneLine(run.goal, 100)],
+    ...proofFields(run),
+    Tasks: atMost(MOST_ROWS, table(taskRows(run.tasks))),
+    Checks: checkLines(run),
+    Findings: findingLines(run.findings),
+    Review: run.rounds.some(({ phase, result }) => phase === 'code' && result) ? [run.assurance.review] : [],
+    Notices: noticeLines(run),
     Usage: [usageText(run)],
-    'Work is in': workdir === run.setup.site.root ? [] : [workdir],
-    Report: run.end ? [path.join(dir, 'report.md')] : [],
+    Shipped: run.shipped.map(({ text }) => text),
+    'Work is in': run.workdir === run.root ? [] : [run.workdir],
+    Report: run.end ? [path.join(run.dir, 'report.md')] : [],
   });
+}
+
+/** A verification has no goal, tasks or usage to show. */
+export function verdictLines(run: Summary): Line[] {
+  return fields({
+    Change: [[standing(run), ...labels(run)], ...run.headline.split('\n')],
+    ...proofFields(run),
+    Checks: checkLines(run),
+    Findings: findingLines(run.findings.filter(({ isOpen }) => isOpen)),
+    Notices: noticeLines(run),
+    Logs: [run.dir],
+  });
+}
+
+function proofFields({ hasProof, criteria, proof }: Summary): Record<string, Line[]> {
+  if (!hasProof) return {};
+  const criterionRows = criteria.flatMap(({ id, state, text, evidence }): Line[][] => [
+    [word(state), id, titleOf(text)],
+    ['', '', toned('quiet', oneLine(evidence, 400))],
+  ]);
+  return {
+    Criteria: atMost(2 * MOST_ROWS, table(criterionRows)),
+    Proof: table(proof.map(({ state, title, text }) => [word(state), title, oneLine(text, 600)])),
+  };
+}
+
+function checkLines({ checks }: Summary): Line[] {
+  return atMost(MOST_ROWS, table(checks.map(checkRow)));
+}
+
+function findingLines(findings: FindingView[]): Line[] {
+  return atMost(MOST_ROWS, table(inReadingOrder(findings).map(findingRow)));
+}
+
+function noticeLines({ notices }: Summary): Line[] {
+  return notices.slice(-5).map((notice) => oneLine(notice, 400));
 }
 
 /** In a long list, what is finished gives way to what remains. */
@@ -78,20 +124,19 @@ export function titleOf(deliverable: string, maxChars = 70): string {
   return oneLine(deliverable.trimStart().split('\n', 1).join(''), maxChars);
 }
 
-function checkRow({ id, result, evidence, tolerated }: CheckView): Line[] {
+function checkRow({ id, result, evidence, isStale, caveats }: CheckView): Line[] {
   if (evidence === null) return [toned('quiet', 'not run'), id];
-  return [word(result), id, toned('quiet', oneLine(evidence.summary) + (tolerated ? ' (tolerated)' : ''))];
+  const said = oneLine(evidence.summary) + (caveats.length > 0 ? ` (${caveats.join(', ')})` : '');
+  return [isStale ? toned('quiet', result) : word(result), id, toned('quiet', said)];
 }
 
-function findingRow(finding: Finding): Line[] {
-  const { id, severity, state, claim, file, line } = finding;
-  const where = file === null ? [] : [toned('quiet', `  ${file}${line === null ? '' : `:${line}`}`)];
-  const shown = state === 'rejected_with_reason' ? 'rejected' : state;
-  return [toned(isOpen(finding) ? 'attention' : 'good', shown), `${id} (${severity})`, [oneLine(claim), ...where]];
+function findingRow({ id, severity, fate, isOpen, claim, where }: FindingView): Line[] {
+  const place = where === null ? [] : [toned('quiet', `  ${where}`)];
+  return [toned(isOpen ? 'attention' : 'good', fate), `${id} (${severity})`, [oneLine(claim), ...place]];
 }
 
-export function usageText(run: Run): string {
-  const { iterations, reviews, activeMs, tokens, tokensPartial, costUsd, costPartial } = usageOf(run);
+export function usageText(run: Summary): string {
+  const { iterations, reviews, activeMs, tokens, tokensPartial, costUsd, costPartial } = run.usage;
   const floor = (partial: boolean): string => (partial ? 'at least ' : '');
   return [
     `${iterations} of ${plural(run.limits.max_iterations, 'iteration')}`,
@@ -102,7 +147,7 @@ export function usageText(run: Run): string {
   ].join(', ');
 }
 
-export function listRow(view: RunView): Line[] {
-  const { run } = view;
-  return [run.setup.id, standing(view), [titleOf(run.setup.goal, 60), ...labels(run)]];
+export function listRow(run: Summary): Line[] {
+  const shipped = run.shipped.length > 0 ? [toned('quiet', ' [shipped]')] : [];
+  return [run.id, standing(run), [titleOf(run.goal, 60), ...labels(run), ...shipped]];
 }

@@ -102,11 +102,6 @@ export function isOpen(finding: Finding): boolean {
   return finding.state === 'open' || finding.state === 'disputed';
 }
 
-/** Open before closed, then the most severe, then the oldest. */
-export function inReadingOrder(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || bySeverity(a, b));
-}
-
 /** The most severe first. */
 export function bySeverity(a: Pick<Claim, 'severity'>, b: Pick<Claim, 'severity'>): number {
   return 'HML'.indexOf(a.severity) - 'HML'.indexOf(b.severity);

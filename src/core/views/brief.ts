@@ -1,6 +1,6 @@
 // The brief: all that a person needs in order to approve a plan, as plain data for the panel, Markdown and the terminal.
 import { commandLine, listOf, plural } from '../base/text';
-import type { Check, Contract, Gate, Limits, Scope, Task } from '../contract/contract';
+import type { Contract, Gate, Limits, Scope, Task } from '../contract/contract';
 import { type Finding, isOpen } from '../model/finding';
 import { limitsFor } from '../model/limits';
 import type { Draft, FollowUp, Mode, Planning, PlanReview, Profile, Row, Statement } from '../model/plan';
@@ -8,7 +8,10 @@ import { policyUnder } from '../model/policy';
 import { ROWS } from '../model/rows';
 import type { Run } from '../model/run';
 import { whyNeedsEyes } from '../rules/planning/eyes';
+import { type BriefCheck, briefChecks } from './brief-checks';
 import { type ChangedPart, changesBetween } from './draft-changes';
+
+export type { BriefCheck };
 
 export interface Brief {
   /** The person's own words. */
@@ -38,8 +41,9 @@ export interface Brief {
   /** Each after those that it depends on. */
   tasks: BriefTask[];
   checks: BriefCheck[];
-  /** The commands that prepare a worktree. */
+  /** The commands that set a new worktree up, and those that run before the checks. */
   setupCommands: string[];
+  prepareCommands: string[];
   /** The single files that the plan's scopes name, from the top of the repository. */
   keyFiles: string[];
   scope: Scope;
@@ -64,18 +68,11 @@ export interface BriefCriterion {
   text: string;
   checks: string[];
   human: boolean;
+  /** The reviewer rules on it. */
+  review: boolean;
 }
 
 export type BriefTask = Task & { size: 'S' | 'M' | 'L' | null };
-
-export interface BriefCheck {
-  id: string;
-  /** As a person would type it. Null for a count. */
-  command: string | null;
-  /** Where it runs and what makes it pass, where that is more than one clean exit in the project folder. */
-  terms: string[];
-  origin: 'yours' | 'project' | 'planner';
-}
 
 export interface BriefFinding {
   id: string;
@@ -106,6 +103,7 @@ export function briefOf(run: Run): Brief | null {
   const { contract } = draft;
   const approval = run.decisions.find((decision) => decision.kind === 'plan_approval');
   const review = reviewOf(run, planning, draft);
+  const checks = briefChecks(run, contract);
   const limitsAt = (review_depth: Profile['review_depth']): Limits =>
     limitsFor(setup, policyUnder(run.policy, { ...draft.profile, review_depth }), contract, run.chosenLimits);
   return {
@@ -119,17 +117,24 @@ export function briefOf(run: Run): Brief | null {
     mode,
     modeReason: reason,
     triggers,
-    attention: attentionOf(run, draft, review),
+    attention: attentionOf(run, draft, review, checks),
     spec: direction.spec,
     nonGoals: withInferred(direction.nonGoals, contract.non_goals),
     constraints: withInferred(direction.constraints, contract.constraints),
     assumptions: direction.assumptions,
     sections: draft.sections.map(({ row, text }) => ({ row, title: ROWS[row].title, text })),
     successMode: contract.success_mode,
-    criteria: contract.criteria.map(({ id, text, check_ids, human }) => ({ id, text, checks: check_ids, human })),
+    criteria: contract.criteria.map(({ id, text, check_ids, human, review = false }) => ({
+      id,
+      text,
+      checks: check_ids,
+      human,
+      review,
+    })),
     tasks: tasksOf(draft),
-    checks: contract.checks.map((check) => checkOf(run, check)),
+    checks,
     setupCommands: setup.settings.setup.map(commandLine),
+    prepareCommands: setup.settings.prepare.map(commandLine),
     keyFiles: keyFilesOf(contract, setup.site.folder),
     scope: contract.scope,
     gates: contract.approval_gates,
@@ -148,7 +153,7 @@ function statusOf(run: Run, awaitsApproval: boolean): Brief['status'] {
   return run.planning?.approval ? 'approved' : 'in review';
 }
 
-function attentionOf(run: Run, draft: Draft, review: BriefReview | null): Attention[] {
+function attentionOf(run: Run, draft: Draft, review: BriefReview | null, checks: BriefCheck[]): Attention[] {
   const frame = run.planning?.frame;
   const findings = review?.findings ?? [];
   const human = draft.contract.criteria.filter((criterion) => criterion.human).map(({ id }) => id);
@@ -165,7 +170,7 @@ function attentionOf(run: Run, draft: Draft, review: BriefReview | null): Attent
       run.policy.review === 'never' && 'The code will not be reviewed.',
     ],
     risk: frame?.triggers.map((trigger) => `Risk: ${trigger}`) ?? [],
-    unchecked: [draft.contract.checks.every(({ kind }) => kind === 'count') && 'No command will check the result.'],
+    unchecked: [checks.every(({ command }) => command === null) && 'No command will check the result.'],
     human: [human.length > 0 && `No command can judge ${listOf(human)}, so you will be asked to sign at the end.`],
     assumption: frame?.direction.assumptions.map(({ text, confirmed }) => !confirmed && `Assumed: ${text}`) ?? [],
   };
@@ -193,25 +198,6 @@ function tasksOf({ contract, profile }: Draft): BriefTask[] {
   };
   for (const { id } of contract.tasks) list(id);
   return listed;
-}
-
-function checkOf(run: Run, check: Check): BriefCheck {
-  if (check.kind === 'count') {
-    const origin = run.setup.givenChecks.some(({ id }) => id === check.id) ? 'yours' : 'planner';
-    return { id: check.id, command: null, terms: [`holds after ${plural(check.iterations, 'iteration')}`], origin };
-  }
-  const command = commandLine(check.command);
-  const isSame = (other: Check): boolean =>
-    other.kind !== 'count' && other.cwd === check.cwd && commandLine(other.command) === command;
-  const terms = [
-    check.cwd !== '.' && `in ${check.cwd}`,
-    check.runs > 1 && `must pass ${check.required_passes} of ${check.runs} runs`,
-    check.kind === 'metric' && check.at_least !== null && `/${check.pattern}/ at least ${check.at_least}`,
-    check.kind === 'metric' && check.at_most !== null && `/${check.pattern}/ at most ${check.at_most}`,
-  ].filter((term) => term !== false);
-  const { givenChecks, projectChecks } = run.setup;
-  const origin = givenChecks.some(isSame) ? 'yours' : projectChecks.some(isSame) ? 'project' : 'planner';
-  return { id: check.id, command, terms, origin };
 }
 
 function keyFilesOf(contract: Contract, folder: string): string[] {

@@ -46,8 +46,11 @@ function partsOf({ summary, contract, sections, profile }: Draft): Map<string, s
     ['Summary', summary],
     ...contract.tasks.map((task) => [`Task ${task.id}`, taskText(task)] as const),
     ...contract.criteria.map(
-      ({ id, text, check_ids, human }) =>
-        [`Criterion ${id}`, `${text}\n${fields({ checks: check_ids, 'signed by you': human })}`] as const,
+      ({ id, text, check_ids, human, review = false }) =>
+        [
+          `Criterion ${id}`,
+          `${text}\n${fields({ checks: check_ids, 'signed by you': human, 'judged by the reviewer': review })}`,
+        ] as const,
     ),
     ...contract.checks.map((check) => [`Check ${check.id}`, checkText(check)] as const),
     ...contract.approval_gates.map((gate) => [`Gate ${gate.id}`, gate.description] as const),

@@ -1,10 +1,16 @@
 // Steps and events in plain words.
 import { commandLine, duration, listOf, oneLine, plural } from '../base/text';
 import type { RecordedEvent } from '../events/evolve';
-import { flagOf } from '../model/limits';
+import { findingOf } from '../model/lookup';
 import type { Run } from '../model/run';
 import type { Call, Work } from '../model/steps';
 import { roleName } from '../rules/common/calls';
+
+/** A line for a log. One that `asks` is left out where the question itself is put. */
+export interface News {
+  text: string;
+  asks: boolean;
+}
 
 export function describeWork(run: Run, work: Work): string {
   switch (work.kind) {
@@ -71,10 +77,28 @@ function describeCall(run: Run, { role, agent, task, lens, step, topic, readOnly
   }
 }
 
-const WORTH_A_LINE: Work['kind'][] = ['agent', 'wait', 'replay', 'install', 'restore', 'merge'];
+const WORTH_A_LINE: Work['kind'][] = [
+  'agent',
+  'wait',
+  'survey',
+  'examine',
+  'contrast',
+  'replay',
+  'install',
+  'restore',
+  'merge',
+];
 
-/** A line for the log, or null for bookkeeping. `run` may be from any time after the event. */
-export function narrate(run: Run, event: RecordedEvent): string | null {
+/** `run` may be from any time after the events. */
+export function newsOf(run: Run, events: readonly RecordedEvent[]): News[] {
+  return events.flatMap((event) => {
+    const text = narrate(run, event);
+    return text === null ? [] : [{ text, asks: event.type === 'decision-asked' }];
+  });
+}
+
+/** Null for bookkeeping. */
+function narrate(run: Run, event: RecordedEvent): string | null {
   switch (event.type) {
     case 'step-started':
       return WORTH_A_LINE.includes(event.work.kind) ? describeWork(run, event.work) : null;
@@ -115,7 +139,7 @@ export function narrate(run: Run, event: RecordedEvent): string | null {
     case 'finding-reopened':
       return `${event.finding} is open again`;
     case 'finding-rejected':
-      return `${event.finding} is rejected: ${oneLine(event.reason)}`;
+      return `${event.finding} is ${findingOf(run, event.finding).guard ? 'accepted' : 'rejected'}: ${oneLine(event.reason)}`;
     case 'dispute-opened':
       return `${event.finding} is disputed: ${oneLine(event.position)}`;
     case 'round-closed':
@@ -137,5 +161,6 @@ export function narrate(run: Run, event: RecordedEvent): string | null {
 
 export function endReason({ end, limits }: Run): string {
   if (!end?.limit) return end?.reason ?? '';
-  return `${end.limit} (${limits[end.limit]}) is used up. Resume with a higher ${flagOf(end.limit)}. ${end.reason}`.trim();
+  const name = end.limit.replace('max_', '').replace('_', ' ');
+  return `The limit on ${name} (${limits[end.limit]}) is used up. Raise it to go on from here. ${end.reason}`.trim();
 }

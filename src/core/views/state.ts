@@ -16,6 +16,8 @@ export type RunState = 'running' | 'waiting' | 'paused' | 'interrupted' | 'ended
 export function runState({ run, driven }: RunView): RunState {
   if (run.end) return 'ended';
   if (run.paused !== null) return 'paused';
-  if (run.steps.length > 0) return driven ? 'running' : 'interrupted';
-  return run.decisions.length > 0 ? 'waiting' : 'paused';
+  // The survey runs beside a question, and nothing follows from it until the question is answered.
+  if (run.decisions.length > 0 && run.steps.every(({ work }) => work.kind === 'survey')) return 'waiting';
+  if (run.steps.length === 0) return 'paused';
+  return driven ? 'running' : 'interrupted';
 }

@@ -1,14 +1,18 @@
 // Commands that go through a list of things that should hold, and show the result as a page.
 import os from 'node:os';
 import * as vscode from 'vscode';
+import { commandLine, duration } from '../../core/base/text';
+import { describeInit, levelOf } from '../../runtime/commands/init-outcome';
 import type { Host } from '../../system/host';
 import { type Pages, showRendered } from '../documents/pages';
-import { requireTrust, withProgress } from '../messages';
+import { requireTrust, withCancellableProgress, withProgress } from '../messages';
+import { REMEDIES } from '../remedies';
 import type { OpenRun } from '../runs/open-run';
+import type { Projects } from '../runs/projects';
 import { markdownText, paragraphs } from '../safe-text';
 import { configuredFor } from '../settings';
 import { choose } from '../start/ask';
-import { askFolder } from '../start/workplace';
+import { askFolder, projectAt } from '../start/workplace';
 
 interface Item {
   name: string;
@@ -24,10 +28,40 @@ export async function checkSetup(host: Host, pages: Pages): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.length ? await askFolder() : os.homedir();
   if (folder === undefined) return;
   const doctor = await import('../../runtime/commands/doctor');
-  const { ok, items } = await withProgress('Checking the setup…', () =>
+  const { ok, items: found } = await withProgress('Checking the setup…', () =>
     doctor.checkSetup(folder, host, configuredFor(folder)),
   );
+  const items = found.map((item) => ({
+    ...item,
+    remedy: [item.remedy, item.remedyCode && REMEDIES[item.remedyCode]].filter(Boolean).join(' '),
+  }));
   await showRendered(pages.write('Belay Setup.md', checklist(ok ? 'Belay is ready' : 'Belay is not ready yet', items)));
+}
+
+export async function setUpProject(projects: Projects, pages: Pages): Promise<void> {
+  requireTrust();
+  const folder = await askFolder();
+  const project = folder && (await projectAt(projects, folder));
+  if (!project) return;
+  const { initProject } = await import('../../runtime/commands/init');
+  const result = await withCancellableProgress("Trying the project's commands", (signal, say) =>
+    initProject(project, {
+      ...configuredFor(folder),
+      signal,
+      onProgress: ({ command }) => say(commandLine(command)),
+    }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    }),
+  );
+  if (!result) return;
+  const items = result.trials.map((trial) => ({
+    name: trial.id,
+    level: levelOf(trial),
+    detail: `${commandLine(trial.command)}: ${trial.summary} (${duration(trial.durationMs)})`,
+  }));
+  const page = paragraphs(checklist('Project setup', items), ...describeInit(result).map(markdownText));
+  if (result.written.length > 0) await vscode.window.showTextDocument(projects.uriOf(result.file), { preview: false });
+  await showRendered(pages.write('Project Setup.md', page));
 }
 
 export async function audit({ project, run }: OpenRun, pages: Pages): Promise<void> {
@@ -38,7 +72,7 @@ export async function audit({ project, run }: OpenRun, pages: Pages): Promise<vo
   const recheck = vscode.workspace.isTrusted ? await choose('Belay: Audit', depths) : false;
   if (recheck === undefined) return;
   const { auditRun } = await import('../../runtime/commands/audit');
-  const { ok, items } = await withProgress('Auditing…', () => auditRun(project, run.setup.id, { recheck }));
+  const { ok, items } = await withProgress('Auditing…', () => auditRun(project, run.id, { recheck }));
   const levelled = items.map((item): Item => ({ ...item, level: item.ok ? 'ok' : 'fail' }));
   await showRendered(pages.write('Audit.md', checklist(ok ? 'The audit passed' : 'The audit failed', levelled)));
 }

@@ -3,10 +3,9 @@ import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
-import { resultTree } from '../../core/views/status';
 import { filesBetween, runSpan } from '../../runtime/store/changes';
-import { placeDir, planFile } from '../../runtime/store/project';
-import { readRun, runIds } from '../../runtime/store/runs';
+import { planFile } from '../../runtime/store/project';
+import { readSummary, runIds } from '../../runtime/store/summaries';
 import { logUri, pageUri, treeUri } from '../documents/addresses';
 import { type Comparison, comparisonOf } from '../documents/comparisons';
 import { PLAN_PAGE } from '../documents/pages';
@@ -29,14 +28,14 @@ export async function viewChanges(open: OpenRun, ref: Ref): Promise<void> {
 
 export async function compareRuns(open: OpenRun): Promise<void> {
   const { project, run } = open;
-  const ids = (await runIds(project)).filter((id) => id !== run.setup.id).slice(0, MAX_RUNS_TO_COMPARE);
-  const read = await Promise.allSettled(ids.map(async (id) => ({ ...(await readRun(project, id)), project })));
+  const ids = (await runIds(project)).filter((id) => id !== run.id).slice(0, MAX_RUNS_TO_COMPARE);
+  const read = await Promise.allSettled(ids.map(async (id) => ({ run: await readSummary(project, id), project })));
   const others = read.flatMap((result) =>
     result.status === 'fulfilled' && can(result.value, 'diff') ? result.value : [],
   );
   if (others.length === 0) throw new UserError('No other run has a result to compare with.');
   const other = await choose('Belay: Compare Results', others.map(runChoice), 'With which run?');
-  const [from, to] = [other && resultTree(other.run), resultTree(run)];
+  const [from, to] = [other?.run.tree, run.tree];
   if (from && to) await showComparison(open, { title: 'The results of two runs', from, to });
 }
 
@@ -54,7 +53,7 @@ async function showComparison({ project }: OpenRun, { title, from, to, only }: C
 
 /** As source, since it is the planner's own Markdown. A plan that is there to be run is a file, so it can be edited. */
 export async function openPlan(open: OpenRun, ref: Ref): Promise<void> {
-  const uri = can(open, 'launch') ? vscode.Uri.file(planFile(open.dir)) : pageUri(PLAN_PAGE, ref);
+  const uri = can(open, 'launch') ? vscode.Uri.file(planFile(open.run.dir)) : pageUri(PLAN_PAGE, ref);
   await vscode.window.showTextDocument(uri);
 }
 
@@ -63,15 +62,17 @@ export async function openLog({ run }: OpenRun, ref: Ref): Promise<void> {
   editor.revealRange(editor.document.lineAt(editor.document.lineCount - 1).range);
 }
 
-/** `file` comes from a plan, so it may be outside the repository, a folder, or still to be written. */
-export async function openPlannedFile(projects: Projects, { project, run }: OpenRun, file: string): Promise<void> {
-  const folder = placeDir(project, run, run.places[run.home]?.tree ? run.home : 'checkout').path;
+/** `file` comes from a plan or a runner, so it may be outside the repository, a folder, or still to be written. */
+export async function openFileOf(projects: Projects, { run }: OpenRun, file: string, line?: number): Promise<void> {
+  const folder = run.filesAt;
   const target = path.resolve(folder, file);
   if (relativeWithin(folder, target) === null) throw new UserError(`${file} is outside the repository.`);
   const uri = projects.uriOf(target);
   const stats = await stat(target).catch(() => null);
   if (!stats) return void notify('info', `${file} does not exist${run.end ? '' : ' yet'}.`);
-  await vscode.commands.executeCommand(stats.isDirectory() ? 'revealInExplorer' : 'vscode.open', uri);
+  const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
+  if (stats.isDirectory()) await vscode.commands.executeCommand('revealInExplorer', uri);
+  else await vscode.commands.executeCommand('vscode.open', uri, { selection });
 }
 
 export async function exportReport(open: OpenRun): Promise<void> {
@@ -84,6 +85,9 @@ export async function exportReport(open: OpenRun): Promise<void> {
   const defaultUri = vscode.Uri.file(path.join(open.project.root, `belay-report.${format}`));
   const uri = await vscode.window.showSaveDialog({ title: 'Export Report', defaultUri });
   if (!uri) return;
-  await writeFile(uri.fsPath, await (await import('../../runtime/store/report')).reportOf(open.project, open, format));
+  await writeFile(
+    uri.fsPath,
+    await (await import('../../runtime/store/report')).reportOf(open.project, open.run, format),
+  );
   acknowledge(`Exported ${path.basename(uri.fsPath)}`);
 }

@@ -3,8 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { required, UserError } from '../../core/base/errors';
 import { listOf, oneLine, plural } from '../../core/base/text';
-import { taskOf } from '../../core/model/lookup';
-import type { Checkpoint, Run } from '../../core/model/run';
+import type { CheckpointView } from '../../core/views/summary';
 import type { Way } from '../../runtime/commands/ship';
 import {
   acknowledge,
@@ -15,7 +14,7 @@ import {
   withCancellableProgress,
   withProgress,
 } from '../messages';
-import { type OpenRun, type Ref, targetOf } from '../runs/open-run';
+import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import { dotted, label } from '../safe-text';
 import { type Choice, choose } from '../start/ask';
@@ -31,10 +30,11 @@ const WAYS_TO_SHIP: Choice<Way['kind']>[] = [
   { label: '$(git-pull-request-draft) Draft pull request', description: 'Pushes a branch, and uses gh', value: 'pr' },
 ];
 
-export async function ship(open: OpenRun): Promise<void> {
+/** `chosen` is "apply" from a button that says so. */
+export async function ship(open: OpenRun, chosen?: unknown): Promise<void> {
   requireTrust();
-  const ways = WAYS_TO_SHIP.filter(({ value }) => value !== 'apply' || open.run.home !== 'checkout');
-  const kind = await choose('Belay: Ship', ways, 'Where should the changes go?');
+  const ways = WAYS_TO_SHIP.filter(({ value }) => value !== 'apply' || can(open, 'apply'));
+  const kind = chosen === 'apply' ? chosen : await choose('Belay: Ship', ways, 'Where should the changes go?');
   if (kind === undefined) return;
   const name = kind === 'branch' ? await askText('New branch', 'What should the branch be called?') : '';
   if (name === undefined) return;
@@ -50,7 +50,7 @@ export async function ship(open: OpenRun): Promise<void> {
 async function shipBy({ project, run }: OpenRun, way: Way, skipHooks: boolean): Promise<void> {
   const { shipRun } = await import('../../runtime/commands/ship');
   const { where, paths, leftAlone } = await withCancellableProgress('Shipping…', (signal) =>
-    shipRun(project, run.setup.id, way, { skipHooks, signal }),
+    shipRun(project, run.id, way, { skipHooks, signal }),
   );
   void notify('info', `Shipped ${plural(paths.length, 'file')}: ${where}${exceptFor(leftAlone)}`);
 }
@@ -61,39 +61,30 @@ export async function undo(open: OpenRun, ref: Ref): Promise<void> {
   const target = run.checkpoints.find(({ name }) => name === ref.checkpoint) ?? (await chooseCheckpoint(open));
   if (!target) return;
   const { undoRun } = await import('../../runtime/commands/undo');
-  const { paths } = await undoRun(project, run.setup.id, { to: target.name, dryRun: true });
-  const moment = momentOf(target);
+  const { paths } = await undoRun(project, run.id, { to: target.name, dryRun: true });
+  const { moment } = target;
   if (paths.length === 0) return void notify('info', `There is nothing to undo: the files are as they were ${moment}.`);
-  const [action, reverse] = isRedo(run, target) ? (['Redo', 'Undo'] as const) : (['Undo', 'Redo'] as const);
+  const [action, reverse] = target.isRedo ? (['Redo', 'Undo'] as const) : (['Undo', 'Redo'] as const);
   const question = `Put ${plural(paths.length, 'file')} back to ${moment}?`;
   if (!(await confirm(question, `${listOf(paths, 12)}\n\nYour own edits stay, and this can be undone.`, action)))
     return;
-  const { redo, leftAlone } = await undoRun(project, run.setup.id, { to: target.name });
+  const { redo, leftAlone } = await undoRun(project, run.id, { to: target.name });
   void notify('info', `Put back ${listOf(paths)}${exceptFor(leftAlone)}`, {
     [reverse]: ['belay.undo', targetOf(open, { checkpoint: redo })],
   });
-}
-
-function momentOf({ task, holds }: Checkpoint): string {
-  if (task !== null) return `after ${task}`;
-  return holds === undefined ? 'before the run' : 'before the undo';
-}
-
-/** It holds more of the run's changes than the files do now. */
-function isRedo({ undoneTo }: Run, { holds, changes }: Checkpoint): boolean {
-  return undoneTo !== null && (holds ?? changes) > undoneTo;
 }
 
 function exceptFor(leftAlone: string[]): string {
   return leftAlone.length > 0 ? `. Belay has no copy of ${listOf(leftAlone)}, and left it alone.` : '';
 }
 
-async function chooseCheckpoint({ run }: OpenRun): Promise<Checkpoint | undefined> {
-  const earlier = run.checkpoints.filter(({ changes }) => changes < run.changes.length);
+async function chooseCheckpoint({ run }: OpenRun): Promise<CheckpointView | undefined> {
+  const earlier = run.checkpoints.filter(({ changesSince }) => changesSince > 0);
   if (earlier.length <= 1) return run.checkpoints[0];
+  const deliverables = new Map<string | null, string>(run.tasks.map(({ id, deliverable }) => [id, deliverable]));
   const choices = earlier.map((checkpoint) => ({
     label: label(checkpoint.name),
-    description: label(dotted(momentOf(checkpoint), checkpoint.task && taskOf(run, checkpoint.task).spec.deliverable)),
+    description: label(dotted(checkpoint.moment, deliverables.get(checkpoint.task))),
     value: checkpoint,
   }));
   return choose('Belay: Undo', choices, 'Back to which checkpoint?');
@@ -101,17 +92,16 @@ async function chooseCheckpoint({ run }: OpenRun): Promise<Checkpoint | undefine
 
 export async function tickFinishedTasks({ run }: OpenRun): Promise<void> {
   requireTrust();
-  const source = required(run.setup.source, 'a task list');
-  const done = run.tasks.filter(({ status }) => status === 'done').map(({ spec }) => spec.id);
-  await (await import('../../formats/task-lists/tick')).tickTasks(source, done, run.contract?.tasks);
+  const source = required(run.source, 'a task list');
+  await (await import('../../formats/task-lists/tick')).tickTasks(source, run.toTick, run.contract?.tasks);
   acknowledge(`Ticked the finished tasks in ${path.basename(source)}`);
 }
 
 export async function deleteRun({ project, run }: OpenRun): Promise<void> {
   requireTrust();
   const lost = 'Its record, transcripts, checkpoints and worktree are deleted for good. Your files stay as they are.';
-  if (!(await confirm('Delete this run?', `${oneLine(run.setup.goal)}\n\n${lost}`, 'Delete'))) return;
-  await (await import('../../runtime/commands/clean')).deleteRun(project, run.setup.id);
+  if (!(await confirm('Delete this run?', `${oneLine(run.goal)}\n\n${lost}`, 'Delete'))) return;
+  await (await import('../../runtime/commands/clean')).deleteRun(project, run.id);
 }
 
 export async function clean(projects: Projects, log: vscode.LogOutputChannel): Promise<void> {

@@ -12,7 +12,8 @@ import type { RunStore } from '../runs/run-store';
 import type { Starter } from '../start/starter';
 import type { HistoryView } from '../views/history-view';
 import { amend, cancel, raiseLimits, resume, setRope, steer } from './control';
-import { audit, checkSetup } from './examine';
+import { audit, checkSetup, setUpProject } from './examine';
+import type { CommandId } from './ids';
 import { compareRuns, exportReport, openLog, openPlan, viewChanges } from './inspect';
 import { clean, deleteRun, ship, tickFinishedTasks, undo } from './results';
 import { type Handler, onRun } from './target';
@@ -29,7 +30,7 @@ interface Parts {
 }
 
 export function registerCommands(parts: Parts): vscode.Disposable {
-  const commands = Object.entries({ ...starting(parts), ...driving(parts), ...showing(parts) });
+  const commands = Object.entries(tableOf(parts));
   return vscode.Disposable.from(
     ...commands.map(([id, handler]) =>
       vscode.commands.registerCommand(id, async (...args: unknown[]) => {
@@ -43,7 +44,16 @@ export function registerCommands(parts: Parts): vscode.Disposable {
   );
 }
 
-function starting({ projects, store, drivers, pages }: Parts): Record<string, Handler> {
+function tableOf({
+  projects,
+  store,
+  drivers,
+  decider,
+  findings,
+  pages,
+  history,
+  log,
+}: Parts): Record<CommandId, Handler> {
   let loaded: Starter | undefined;
   const starter = async (): Promise<Starter> => {
     requireTrust();
@@ -54,37 +64,36 @@ function starting({ projects, store, drivers, pages }: Parts): Record<string, Ha
     'belay.startLoop': async () => (await starter()).fromGoal(),
     'belay.runFile': async (file) => (await starter()).fromFile(uriIn(file)),
     'belay.runPlan': onRun(store, 'launch', async (open) => (await starter()).fromPlan(open)),
-    'belay.reviewChanges': async (scm) =>
-      (await starter()).review(uriIn((scm as vscode.SourceControl | undefined)?.rootUri)),
+    'belay.reviewChanges': async (scm) => (await starter()).review(rootIn(scm)),
+    'belay.verifyChanges': async (scm) => (await starter()).verify(rootIn(scm)),
     'belay.tryDemo': async () => (await starter()).demo(),
+    'belay.setUpProject': () => setUpProject(projects, pages),
     'belay.checkSetup': () => checkSetup(projects.host, pages),
-  };
-}
 
-function driving({ projects, store, drivers, decider, findings, log }: Parts): Record<string, Handler> {
-  return {
     'belay.showDecisions': () => decider.showPending(),
     'belay.decide': onRun(store, 'decide', (open, ref) => decider.decide(open, ref)),
     'belay.pause': onRun(store, 'pause', (open) => drivers.send(open, { type: 'pause' })),
     'belay.resume': onRun(store, 'resume', (open) => resume(drivers, open)),
     'belay.cancel': onRun(store, 'cancel', (open) => cancel(drivers, open)),
     'belay.steer': onRun(store, 'steer', (open) => steer(drivers, open)),
-    'belay.setRope': onRun(store, 'steer', (open) => setRope(drivers, open)),
+    'belay.setRope': onRun(store, 'rope', (open) => setRope(drivers, open)),
     'belay.amend': onRun(store, 'amend', amend),
     'belay.raiseLimits': onRun(store, 'raise', (open) => raiseLimits(drivers, open)),
     'belay.retryNow': onRun(store, 'retry', (open) => drivers.send(open, { type: 'retry-now' })),
-    'belay.rejectFindings': onRun(store, 'reject', (open, ref, selection) => findings.reject(open, ref, selection)),
+    'belay.rejectFindings': onRun(store, 'reject', (open, ref, selection) =>
+      findings.close('reject', open, ref, selection),
+    ),
+    'belay.acceptFindings': onRun(store, 'reject', (open, ref, selection) =>
+      findings.close('accept', open, ref, selection),
+    ),
+    'belay.restoreFindings': onRun(store, 'decide', (open, ref) => findings.restore(open, ref)),
     'belay.replyToFinding': (reply) => findings.reply(reply),
-    'belay.ship': onRun(store, 'ship', ship),
+    'belay.ship': onRun(store, 'ship', (open, _ref, way) => ship(open, way)),
     'belay.undo': onRun(store, 'undo', undo),
     'belay.tickTasks': onRun(store, 'tick', tickFinishedTasks),
     'belay.deleteRun': onRun(store, 'delete', deleteRun),
     'belay.clean': () => clean(projects, log),
-  };
-}
 
-function showing({ store, findings, pages, history, log }: Parts): Record<string, Handler> {
-  return {
     'belay.openRun': onRun(store, null, async ({ project }, { runId, decision }) => {
       await store.select(project, runId);
       await vscode.commands.executeCommand('belay.plan.focus', { preserveFocus: decision === undefined });
@@ -103,6 +112,10 @@ function showing({ store, findings, pages, history, log }: Parts): Record<string
     'belay.showOlderRuns': () => history.showOlder(),
     'belay.showLog': () => log.show(),
   };
+}
+
+function rootIn(scm: unknown): vscode.Uri | undefined {
+  return uriIn((scm as vscode.SourceControl | undefined)?.rootUri);
 }
 
 function uriIn(argument: unknown): vscode.Uri | undefined {

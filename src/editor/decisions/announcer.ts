@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Decision } from '../../core/model/decisions';
+import type { DecisionView } from '../../core/views/summary';
 import { type Buttons, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
@@ -8,7 +9,7 @@ const STORAGE_KEY = 'announcedDecisions';
 
 export interface Pending {
   open: OpenRun;
-  decision: Decision;
+  decision: DecisionView;
   key: string;
 }
 
@@ -21,7 +22,7 @@ export function pendingDecisions(store: RunStore): Pending[] {
 }
 
 function keyOf({ run }: OpenRun, { id }: Decision): string {
-  return `${run.setup.id}/${id}`;
+  return `${run.id}/${id}`;
 }
 
 /** Announces each decision once, and one at a time. A plan is announced by its panel instead. */
@@ -59,7 +60,7 @@ export class Announcer implements vscode.Disposable {
     const next = pending.find(({ key, decision }) => !this.announced.has(key) && decision.kind !== 'plan_approval');
     if (!next) return;
     const { open, decision } = next;
-    const text = open.run.setup.demo ? `Scripted demo: ${decision.question}` : decision.question;
+    const text = open.run.demo ? `Scripted demo: ${decision.question}` : decision.question;
     const buttons: Buttons = { Decide: ['belay.decide', targetOf(open, { decision: decision.id })] };
     void this.during(open, decision, () => notify('warning', text, buttons));
   }

@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import { cancel } from '../commands/control';
 import type { Pages } from '../documents/pages';
 import type { FindingActions } from '../findings/actions';
-import { notify, requireTrust } from '../messages';
+import { execute, notify, requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import { type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
 import { label } from '../safe-text';
 import { choose } from '../start/ask';
 import { type Announcer, pendingDecisions } from './announcer';
-import { DECISION_TITLES, type Passage } from './context';
+import type { Passage } from './context';
 import { askDecision } from './decision-pick';
 
 /** Takes the person from a pending decision to its answer. */
@@ -27,8 +27,8 @@ export class Decider {
     const pending = pendingDecisions(this.store);
     if (pending.length === 0) return void notify('info', 'No decision is pending.');
     const choices = pending.map((value) => ({
-      label: DECISION_TITLES[value.decision.kind],
-      description: label(value.open.run.setup.goal, 60),
+      label: value.decision.title,
+      description: label(value.open.run.goal, 60),
       detail: label(value.decision.question),
       value,
     }));
@@ -40,7 +40,7 @@ export class Decider {
     requireTrust();
     const decision = open.run.decisions.find(({ id }) => id === ref.decision);
     if (!decision) return void notify('info', 'That decision has been answered already.');
-    if (decision.kind === 'plan_approval') return vscode.commands.executeCommand('belay.openRun', { ref });
+    if (decision.kind === 'plan_approval') return execute('belay.openRun', { ref });
 
     const reader = {
       openFinding: (finding: string) => void this.findings.open(open, { ...ref, finding }, { preserveFocus: true }),
@@ -49,7 +49,7 @@ export class Decider {
     await this.announcer.during(open, decision, async () => {
       const [finding] = decision.findings;
       if (finding) await this.findings.open(open, { ...ref, finding }, { preserveFocus: true });
-      if (decision.kind === 'attestation') await vscode.commands.executeCommand('belay.openReport', { ref });
+      if (decision.kind === 'attestation') await execute('belay.openReport', { ref });
       await this.store.follow(open.project, ref.runId);
       const answer = await askDecision(this.store, open.run, decision, reader);
       if (answer === 'cancel') await cancel(this.drivers, open);

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { type Decision, type DecisionOption, optionsOf } from '../../core/model/decisions';
+import type { DecisionOption } from '../../core/model/decisions';
 import type { Request } from '../../core/model/inputs';
-import type { Run } from '../../core/model/run';
+import type { DecisionView, Summary } from '../../core/views/summary';
 import { askText } from '../messages';
 import type { RunStore } from '../runs/run-store';
 import { dotted, label, wrapped } from '../safe-text';
 import { agentChoices, choose } from '../start/ask';
-import { DECISION_TITLES, type Passage, passagesOf } from './context';
+import { type Passage, passagesOf } from './context';
 
 /** What the person did in the pick. Reading more is no answer, and leaves the pick open. */
 export interface Reader {
@@ -22,8 +22,8 @@ const MAX_ROWS_A_PASSAGE = 4;
 /** The person's answer, or `cancel` for the whole run. Undefined if they dismiss it, or it is answered elsewhere. */
 export async function askDecision(
   store: RunStore,
-  run: Run,
-  decision: Decision,
+  run: Summary,
+  decision: DecisionView,
   reader: Reader,
 ): Promise<Request | 'cancel' | undefined> {
   for (;;) {
@@ -36,24 +36,26 @@ export async function askDecision(
   }
 }
 
-function askNote(run: Run, decision: Decision, option: DecisionOption, prompt: string): Promise<string | undefined> {
-  if (option.id === 'switch') return choose(option.label, agentChoices(Object.keys(run.setup.settings.agents)), prompt);
+function askNote(
+  run: Summary,
+  decision: DecisionView,
+  option: DecisionOption,
+  prompt: string,
+): Promise<string | undefined> {
+  if (option.id === 'switch') return choose(option.label, agentChoices(run.agents), prompt);
   if (decision.kind === 'question') return askText(prompt, decision.question);
   return askText(dotted(option.label, decision.findings.join(', ')), prompt);
 }
 
-function pickOption(store: RunStore, run: Run, decision: Decision, reader: Reader): Promise<Item['option']> {
+function pickOption(store: RunStore, run: Summary, decision: DecisionView, reader: Reader): Promise<Item['option']> {
   const pick = vscode.window.createQuickPick<Item>();
   const subject = decision.findings.join(', ') || decision.task;
-  pick.title = label(
-    dotted(`Belay: ${DECISION_TITLES[decision.kind]}`, subject, run.setup.demo && 'scripted demo'),
-    80,
-  );
+  pick.title = label(dotted(`Belay: ${decision.title}`, subject, run.demo && 'scripted demo'), 80);
   pick.placeholder = 'Choose an answer, or press Escape to leave it pending';
   pick.ignoreFocusOut = true;
   pick.items = itemsOf(run, decision, reader);
   const answeredElsewhere = store.onDidChange(() => {
-    if (!store.find(run.setup.id)?.run.decisions.some(({ id }) => id === decision.id)) pick.hide();
+    if (!store.find(run.id)?.run.decisions.some(({ id }) => id === decision.id)) pick.hide();
   });
   return new Promise<Item['option']>((resolve) => {
     pick.onDidAccept(() => {
@@ -69,7 +71,7 @@ function pickOption(store: RunStore, run: Run, decision: Decision, reader: Reade
   });
 }
 
-function itemsOf(run: Run, decision: Decision, reader: Reader): Item[] {
+function itemsOf(run: Summary, decision: DecisionView, reader: Reader): Item[] {
   const { Separator } = vscode.QuickPickItemKind;
   const passages = passagesOf(run, decision);
   const rowsOf = ({ heading, icon, text, finding }: Passage): Item[] => {
@@ -82,7 +84,7 @@ function itemsOf(run: Run, decision: Decision, reader: Reader): Item[] {
     return [...rows, ...more];
   };
   return [
-    ...optionsOf(decision).map((option) => ({
+    ...decision.choices.map((option) => ({
       label: `$(arrow-right) ${option.label}${option.note ? '…' : ''}`,
       description: option.consequence,
       option,

@@ -1,8 +1,7 @@
 // Which two snapshots a diff compares, for each part of a run that has one.
 import { UserError } from '../../core/base/errors';
-import type { Run } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
-import { resultTree } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import type { Ref } from '../runs/open-run';
 
 export interface Comparison {
@@ -13,7 +12,7 @@ export interface Comparison {
   only?: string[];
 }
 
-export function comparisonOf(run: Run, ref: Ref): Comparison {
+export function comparisonOf(run: Summary, ref: Ref): Comparison {
   const { title, from, to, only } = endsOf(run, ref);
   if (!from || !to) throw new UserError('There are no changes to show yet.');
   return { title, from, to, only };
@@ -21,28 +20,22 @@ export function comparisonOf(run: Run, ref: Ref): Comparison {
 
 type Ends = Omit<Comparison, 'from' | 'to'> & Record<'from' | 'to', TreeId | null | undefined>;
 
-function endsOf(run: Run, ref: Ref): Ends {
-  const start = run.checkpoints[0]?.tree;
+function endsOf(run: Summary, ref: Ref): Ends {
   if (ref.finding !== undefined) {
     const finding = run.findings.find(({ id }) => id === ref.finding);
     return { title: `The fix for ${ref.finding}`, from: finding?.tree, to: finding?.fixedIn };
   }
   if (ref.task !== undefined) {
-    const task = run.tasks.find(({ spec }) => spec.id === ref.task);
-    const saved = task?.status === 'done' ? run.checkpoints.findLast((it) => it.task === ref.task) : undefined;
-    const to = saved?.tree ?? (task && run.places[task.place]?.tree);
-    return { title: `Changes of ${ref.task}`, from: task?.base, to, only: Object.keys(task?.touched ?? {}) };
+    const change = run.tasks.find(({ id }) => id === ref.task)?.change;
+    return { title: `Changes of ${ref.task}`, from: change?.from, to: change?.to, only: change?.paths };
   }
   if (ref.round !== undefined) {
-    const rounds = run.rounds.filter(({ phase }) => phase === 'code');
-    const index = rounds.findIndex(({ number }) => number === ref.round);
-    const from = rounds[index - 1]?.subject ?? run.setup.site.reviewBase ?? start;
-    return { title: `Changes reviewed in round ${ref.round}`, from, to: rounds[index]?.subject };
+    const round = run.rounds.find(({ number }) => number === ref.round);
+    return { title: `Changes reviewed in round ${ref.round}`, from: round?.since, to: round?.subject };
   }
   if (ref.checkpoint !== undefined) {
     const from = run.checkpoints.find(({ name }) => name === ref.checkpoint)?.tree;
-    return { title: `Changes since checkpoint ${ref.checkpoint}`, from, to: resultTree(run) };
+    return { title: `Changes since checkpoint ${ref.checkpoint}`, from, to: run.tree };
   }
-  const reviewed = run.changes.length === 0 ? run.setup.site.reviewBase : null;
-  return { title: `Changes: ${run.setup.goal}`, from: reviewed ?? start, to: resultTree(run) };
+  return { title: `Changes: ${run.goal}`, from: run.base, to: run.tree };
 }

@@ -37,7 +37,7 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     if (!uri.query) return inert(this.written.get(uri.path) ?? 'This page was not kept. Run its command again.');
     const open = await this.store.read(REF.parse(JSON.parse(uri.query)));
     if (uri.path === `/${PLAN_PAGE}`) return inert((await import('../../formats/plan-document')).renderPlan(open.run));
-    return inert(await (await import('../../runtime/store/report')).reportOf(open.project, open, 'md'));
+    return inert(await (await import('../../runtime/store/report')).reportOf(open.project, open.run, 'md'));
   }
 
   private refreshOpenPages(): void {

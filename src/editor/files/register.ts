@@ -1,6 +1,7 @@
 // Connects the help for contracts and configuration files to VS Code.
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { CommandId } from '../commands/ids';
 import { explanationAt, problemsIn, suggestionsAt, type BelayFile, type Suggestion } from './assist';
 import { recognise, type Syntax } from './recognise';
 
@@ -63,7 +64,11 @@ function provideHover(document: vscode.TextDocument, position: vscode.Position):
 
 function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
   if (document.isUntitled || !vscode.workspace.isTrusted || belayFileOf(document)?.kind !== 'contract') return [];
-  const run = { title: '$(play) Run with Belay', command: 'belay.runFile', arguments: [document.uri] };
+  const run = {
+    title: '$(play) Run with Belay',
+    command: 'belay.runFile' satisfies CommandId,
+    arguments: [document.uri],
+  };
   return [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), run)];
 }
 

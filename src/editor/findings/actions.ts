@@ -2,9 +2,9 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
-import { type Finding, isOpen } from '../../core/model/finding';
+import type { FindingView } from '../../core/views/summary';
 import { type Pages, showRendered } from '../documents/pages';
-import { acknowledge, askText, notify } from '../messages';
+import { acknowledge, askText, confirm, notify } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun, Ref } from '../runs/open-run';
 import { refIn } from '../runs/ref-schema';
@@ -13,6 +13,11 @@ import { tooltipOf } from './describe';
 import type { Spot } from './locate';
 import type { Threads } from './threads';
 import type { FindingTracker } from './tracker';
+
+const CLOSINGS = {
+  reject: { title: 'Reject', prompt: 'Why? The reason goes on the record.' },
+  accept: { title: 'Accept', prompt: 'The change stays as it is. Why is that right? The reason goes on the record.' },
+};
 
 export class FindingActions {
   constructor(
@@ -33,7 +38,7 @@ export class FindingActions {
     }
     const editor = await vscode.window.showTextDocument(spot.uri, { selection: spot.range, preserveFocus });
     editor.revealRange(spot.range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-    if (spot.gone && isOpen(finding) && !preserveFocus) {
+    if (spot.gone && finding.isOpen && !preserveFocus) {
       void notify(
         'info',
         `The code of ${finding.id} is no longer in your files. This is the version that was reviewed.`,
@@ -55,18 +60,30 @@ export class FindingActions {
     acknowledge('The next turn will have your note');
   }
 
-  /** `selection` is every selected row, when the command comes from the tree. */
-  async reject(open: OpenRun, ref: Ref, selection: unknown): Promise<void> {
+  /** `selection` is every selected row, when the command comes from the tree. Accepting leaves a guarded change in. */
+  async close(way: 'reject' | 'accept', open: OpenRun, ref: Ref, selection: unknown): Promise<void> {
     const selected = Array.isArray(selection) ? selection.flatMap((row) => refIn(row) ?? []) : [];
     const named = [ref, ...selected].filter(({ runId }) => runId === ref.runId).map(({ finding }) => finding);
-    const findings = open.run.findings.filter((it) => isOpen(it) && named.includes(it.id)).map(({ id }) => id);
-    if (findings.length === 0) throw new UserError('That finding is closed already.');
-    const reason = await askText(`Reject ${listOf(findings)}`, 'Why? The reason goes on the record.');
+    const findings = open.run.findings
+      .filter(({ id, ways }) => ways.includes(way) && named.includes(id))
+      .map(({ id }) => id);
+    if (findings.length === 0) throw new UserError(`That finding is closed already, or is not one to ${way}.`);
+    const { title, prompt } = CLOSINGS[way];
+    const reason = await askText(`${title} ${listOf(findings)}`, prompt);
     if (reason !== undefined) await this.drivers.send(open, { type: 'reject-findings', findings, reason });
+  }
+
+  /** It answers the finding's decision, which may be about other findings too. */
+  async restore(open: OpenRun, ref: Ref): Promise<void> {
+    const finding = findingIn(open, ref);
+    const decision = open.run.decisions.find(({ id }) => id === finding.decision);
+    if (!decision || !finding.ways.includes('restore')) throw new UserError('That finding no longer waits for you.');
+    if (await confirm(`Restore ${listOf(decision.findings)}?`, decision.detail, 'Restore'))
+      await this.drivers.send(open, { type: 'answer', decision: decision.id, option: 'restore' });
   }
 }
 
-function findingIn({ run }: OpenRun, ref: Ref): Finding {
+function findingIn({ run }: OpenRun, ref: Ref): FindingView {
   const finding = run.findings.find(({ id }) => id === ref.finding);
   if (!finding) throw new UserError('Choose a finding in the Findings view first.');
   return finding;

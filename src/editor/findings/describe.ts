@@ -1,10 +1,10 @@
 // How a finding is worded, in the tree, the lens and the thread alike.
-import type { Finding, Severity } from '../../core/model/finding';
+import type { FindingView } from '../../core/views/summary';
 import { codeBlock, dotted, markdownText, paragraphs } from '../safe-text';
 
-export const SEVERITY_NAMES: Record<Severity, string> = { H: 'High', M: 'Medium', L: 'Low' };
+export const SEVERITY_NAMES: Record<FindingView['severity'], string> = { H: 'High', M: 'Medium', L: 'Low' };
 
-const SOURCES: Record<Finding['source'], string> = {
+const SOURCES: Record<FindingView['source'], string> = {
   reviewer: 'Reviewer',
   self: 'Self-review',
   plan: 'Plan review',
@@ -12,7 +12,7 @@ const SOURCES: Record<Finding['source'], string> = {
   scope: 'Scope guard',
 };
 
-const SPEAKERS: Record<Finding['history'][number]['by'], string> = {
+const SPEAKERS: Record<FindingView['history'][number]['by'], string> = {
   reviewer: 'Reviewer',
   worker: 'Worker',
   planner: 'Planner',
@@ -20,13 +20,12 @@ const SPEAKERS: Record<Finding['history'][number]['by'], string> = {
   engine: 'Belay',
 };
 
-export function stateOf({ state, link }: Finding): string {
-  if (state === 'resolved') return link ? `merged into ${link}` : 'fixed';
-  return state === 'rejected_with_reason' ? 'rejected' : state;
+export function stateOf({ fate, link }: FindingView): string {
+  return fate === 'merged' ? `merged into ${link ?? ''}` : fate;
 }
 
 /** The whole exchange, each part as Markdown. It opens with the claim. */
-export function exchangeOf(finding: Finding): { speaker: string; markdown: string; at?: number }[] {
+export function exchangeOf(finding: FindingView): { speaker: string; markdown: string; at?: number }[] {
   const { claim, requiredAction, quote, confirmed, history } = finding;
   const opening = paragraphs(
     markdownText(claim),
@@ -41,12 +40,12 @@ export function exchangeOf(finding: Finding): { speaker: string; markdown: strin
   ];
 }
 
-export function headingOf(finding: Finding): string {
+export function headingOf(finding: FindingView): string {
   return dotted(finding.id, SEVERITY_NAMES[finding.severity], stateOf(finding));
 }
 
-export function tooltipOf(finding: Finding): string {
+export function tooltipOf(finding: FindingView): string {
   const exchange = exchangeOf(finding).map(({ speaker, markdown }) => `**${speaker}:** ${markdown}`);
-  const where = finding.file && markdownText(finding.line ? `${finding.file}:${finding.line}` : finding.file);
+  const where = finding.where && markdownText(finding.where);
   return paragraphs(dotted(`**${headingOf(finding)}**`, where), ...exchange);
 }

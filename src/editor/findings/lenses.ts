@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { CommandId } from '../commands/ids';
 import { TREE_SCHEME } from '../documents/addresses';
 import { can, targetOf } from '../runs/open-run';
 import { label } from '../safe-text';
@@ -21,8 +22,8 @@ export function registerLenses(tracker: FindingTracker): vscode.Disposable {
 
 function lensesOf({ open, finding, spot }: Placed): vscode.CodeLens[] {
   const { id, severity, claim } = finding;
-  const decision = open.run.decisions.find(({ findings }) => findings.includes(id));
-  const lens = (title: string, command: string, tooltip: string): vscode.CodeLens => {
+  const decision = open.run.decisions.find((each) => each.id === finding.decision);
+  const lens = (title: string, command: CommandId, tooltip: string): vscode.CodeLens => {
     const target = targetOf(open, { finding: id, decision: decision?.id });
     return new vscode.CodeLens(spot.range, { title, command, tooltip, arguments: [target] });
   };
@@ -30,7 +31,11 @@ function lensesOf({ open, finding, spot }: Placed): vscode.CodeLens[] {
   const title = `$(${ICONS[severity]})\u00a0${id} ${SEVERITY_NAMES[severity]}${state}: ${label(claim, MAX_CLAIM_CHARS)}`;
   const lenses = [lens(title, 'belay.discussFinding', label(claim, 1000))];
   if (!vscode.workspace.isTrusted) return lenses;
-  if (decision && can(open, 'decide')) lenses.push(lens('Decide', 'belay.decide', label(decision.question)));
-  else if (can(open, 'reject')) lenses.push(lens('Reject', 'belay.rejectFindings', 'Close it, with your reason'));
+  if (finding.ways.includes('restore')) lenses.push(lens('Restore', 'belay.restoreFindings', 'Put it back as it was'));
+  if (finding.ways.includes('accept'))
+    lenses.push(lens('Accept', 'belay.acceptFindings', 'Keep the change, with your reason'));
+  else if (decision && can(open, 'decide')) lenses.push(lens('Decide', 'belay.decide', label(decision.question)));
+  else if (finding.ways.includes('reject'))
+    lenses.push(lens('Reject', 'belay.rejectFindings', 'Close it, with your reason'));
   return lenses;
 }

@@ -2,9 +2,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Finding } from '../../core/model/finding';
+import type { FindingView } from '../../core/views/summary';
 import { fileAt, filesBetween } from '../../runtime/store/changes';
-import { placeDir } from '../../runtime/store/project';
 import { treeUri } from '../documents/addresses';
 import type { OpenRun } from '../runs/open-run';
 import { relativeWithin } from '../runs/paths';
@@ -37,10 +36,10 @@ export class Locator {
   }
 
   /** Null for a finding that names no file. */
-  async locate(open: OpenRun, finding: Finding): Promise<Spot | null> {
+  async locate(open: OpenRun, finding: FindingView): Promise<Spot | null> {
     const { file, tree } = finding;
     if (file === null) return null;
-    const folder = folderOf(open, finding);
+    const { folder } = finding;
     const reviewed = tree === null ? null : await this.textAt(open, tree, file);
     const ownPath = path.join(folder, file);
     const own = await this.textNow(ownPath);
@@ -60,7 +59,7 @@ export class Locator {
   }
 
   /** A guard's finding may be about a file that the worker deleted, which only the tree before it has. */
-  private async reviewedVersion(open: OpenRun, finding: Finding, file: string): Promise<Spot | null> {
+  private async reviewedVersion(open: OpenRun, finding: FindingView, file: string): Promise<Spot | null> {
     let fallback: Spot | null = null;
     for (const tree of [finding.tree, finding.guard?.originals[file]]) {
       const text = tree ? await this.textAt(open, tree, file) : null;
@@ -74,9 +73,9 @@ export class Locator {
   }
 
   /** Where the file may have gone: where git saw it renamed to, and else whatever has appeared since. */
-  private async newHomes(open: OpenRun, finding: Finding, file: string, guess: boolean): Promise<string[]> {
-    const folder = folderOf(open, finding);
-    const [from, to] = [finding.tree, open.run.places[placeOf(open, finding)]?.tree];
+  private async newHomes(open: OpenRun, finding: FindingView, file: string, guess: boolean): Promise<string[]> {
+    const { folder } = finding;
+    const [from, to] = [finding.tree, finding.treeNow];
     const renamed =
       from && to && from !== to
         ? await this.remember(`${from} ${to} ${file}`, async () => {
@@ -119,16 +118,6 @@ export class Locator {
     this.answers.set(key, answer);
     return answer;
   }
-}
-
-/** A guard's finding stays with its task, which may work in a lane. */
-function placeOf({ run }: OpenRun, { guard }: Finding): OpenRun['run']['home'] {
-  const task = run.tasks.find(({ spec, status }) => spec.id === guard?.task && status !== 'done');
-  return task?.place ?? run.home;
-}
-
-export function folderOf(open: OpenRun, finding: Finding): string {
-  return placeDir(open.project, open.run, placeOf(open, finding)).path;
 }
 
 function rangeOf({ line, column, endLine, endColumn }: Span): vscode.Range {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Finding, isOpen } from '../../core/model/finding';
+import type { FindingView } from '../../core/views/summary';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
 import { exchangeOf, headingOf } from './describe';
@@ -9,9 +9,8 @@ import type { FindingTracker } from './tracker';
 interface Shown {
   ref: Ref;
   thread: vscode.CommentThread;
-  /** The run that was current when it opened. The thread goes when the person moves on to another. */
-  during: string | undefined;
-  finding?: Finding;
+  /** Changes when the finding's heading or exchange does. */
+  revision?: string;
 }
 
 /** A finding's whole exchange, as a comment thread on its evidence. One is open at a time, and only when asked for. */
@@ -28,7 +27,7 @@ export class Threads implements vscode.Disposable {
     this.listeners = vscode.Disposable.from(store.onDidChange(refresh), tracker.onDidChange(refresh));
   }
 
-  show(open: OpenRun, finding: Finding, { uri, range }: Spot): void {
+  show(open: OpenRun, finding: FindingView, { uri, range }: Spot): void {
     this.close();
     // Made on first use, since a controller adds a Comments tab to the panel.
     this.controller ??= Object.assign(vscode.comments.createCommentController('belay', 'Belay'), {
@@ -36,7 +35,7 @@ export class Threads implements vscode.Disposable {
     });
     const thread = this.controller.createCommentThread(uri, range, commentsOn(finding));
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
-    this.shown = { ref: targetOf(open, { finding: finding.id }).ref, thread, during: this.store.current?.run.setup.id };
+    this.shown = { ref: targetOf(open, { finding: finding.id }).ref, thread };
     this.fill(open, finding);
   }
 
@@ -46,7 +45,6 @@ export class Threads implements vscode.Disposable {
   }
 
   private refresh(): void {
-    if (this.shown?.during !== this.store.current?.run.setup.id) this.close();
     if (!this.shown) return;
     const { ref, thread } = this.shown;
     const open = this.store.find(ref.runId);
@@ -57,16 +55,17 @@ export class Threads implements vscode.Disposable {
     if (spot?.uri.toString() === thread.uri.toString() && !thread.range?.isEqual(spot.range)) thread.range = spot.range;
   }
 
-  private fill(open: OpenRun, finding: Finding): void {
+  private fill(open: OpenRun, finding: FindingView): void {
     if (!this.shown) return;
     const { thread } = this.shown;
-    const canReply = isOpen(finding) && can(open, 'steer') && vscode.workspace.isTrusted;
+    const canReply = finding.isOpen && can(open, 'steer') && vscode.workspace.isTrusted;
     if (thread.canReply !== canReply) thread.canReply = canReply;
     // Replacing the comments would take the focus from a reply that is being typed.
-    if (this.shown.finding === finding) return;
-    this.shown.finding = finding;
+    const revision = `${finding.fate} ${finding.history.length} ${finding.requiredAction}`;
+    if (this.shown.revision === revision) return;
+    this.shown.revision = revision;
     thread.label = headingOf(finding);
-    thread.state = isOpen(finding) ? vscode.CommentThreadState.Unresolved : vscode.CommentThreadState.Resolved;
+    thread.state = finding.isOpen ? vscode.CommentThreadState.Unresolved : vscode.CommentThreadState.Resolved;
     thread.comments = commentsOn(finding);
   }
 
@@ -82,7 +81,7 @@ export class Threads implements vscode.Disposable {
   }
 }
 
-function commentsOn(finding: Finding): vscode.Comment[] {
+function commentsOn(finding: FindingView): vscode.Comment[] {
   return exchangeOf(finding).map(({ speaker, markdown, at }) => ({
     author: { name: speaker },
     body: new vscode.MarkdownString(markdown),

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { type Finding, isOpen } from '../../core/model/finding';
+import type { FindingView } from '../../core/views/summary';
 import { Batch } from '../batch';
 import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import type { RunStore } from '../runs/run-store';
-import { folderOf, Locator, type Spot } from './locate';
+import { Locator, type Spot } from './locate';
 
 export interface Placed {
   open: OpenRun;
-  finding: Finding;
+  finding: FindingView;
   spot: Spot;
 }
 
@@ -48,20 +48,20 @@ export class FindingTracker implements vscode.Disposable {
   }
 
   /** For any finding, open or closed. */
-  locate(open: OpenRun, finding: Finding): Promise<Spot | null> {
+  locate(open: OpenRun, finding: FindingView): Promise<Spot | null> {
     return this.locator.locate(open, finding);
   }
 
   spotOf(runId: string, findingId: string): Spot | undefined {
-    return this.placed.find(({ open, finding }) => open.run.setup.id === runId && finding.id === findingId)?.spot;
+    return this.placed.find(({ open, finding }) => open.run.id === runId && finding.id === findingId)?.spot;
   }
 
   private async relocateAll(): Promise<void> {
     const wanted = this.store.shown.flatMap((open) =>
-      open.run.findings.filter((finding) => isOpen(finding) && finding.file).map((finding) => ({ open, finding })),
+      open.run.findings.filter((finding) => finding.isOpen && finding.file).map((finding) => ({ open, finding })),
     );
     if (wanted.length === 0 && this.placed.length === 0) return;
-    this.watch(new Set(wanted.map(({ open, finding }) => folderOf(open, finding))));
+    this.watch(new Set(wanted.map(({ finding }) => finding.folder)));
     const placed: Placed[] = [];
     for (const { open, finding } of wanted) {
       const spot = await this.locator.locate(open, finding);

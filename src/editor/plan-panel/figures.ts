@@ -1,7 +1,7 @@
 // A run's usage in words. What no agent reported is unknown, and a total that lacks some calls says so.
 import { duration } from '../../core/base/text';
 import type { LimitName } from '../../core/contract/contract';
-import type { Meter, Totals } from '../../core/model/usage';
+import type { Meter, Totals } from '../../core/views/summary';
 import type { PanelMeter, PanelUsage } from './messages';
 
 // Options, and not formatters: the first formatter is slow to make, and this module is loaded at activation.
@@ -31,7 +31,7 @@ export function meterOf({ limit, label, used: value, max, partial }: Meter): Pan
   };
 }
 
-export function usageRowOf(totals: Totals & { name: string }): PanelUsage {
+export function usageRowOf(totals: Totals & { title: string }): PanelUsage {
   const tokens = used('max_tokens', totals.tokens, totals.tokensPartial);
-  return { name: totals.name, time: duration(totals.activeMs), tokens, cost: costOf(totals) };
+  return { name: totals.title, time: duration(totals.activeMs), tokens, cost: costOf(totals) };
 }

@@ -2,13 +2,11 @@
 import * as z from 'zod';
 import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
 import type { DecisionOption } from '../../core/model/decisions';
-import type { Finding } from '../../core/model/finding';
 import type { Request } from '../../core/model/inputs';
 import type { CheckOutcome } from '../../core/model/readings';
-import type { Outcome } from '../../core/model/run';
-import type { Brief } from '../../core/views/brief';
+import type { Brief, CriterionView, FindingView, ProofView, Standing } from '../../core/views/summary';
 
-export type { Brief, LimitName };
+export type { Brief, CriterionView, LimitName, ProofView };
 
 const ANSWER = z.object({
   type: z.literal('answer'),
@@ -32,8 +30,10 @@ const COMMAND = z.enum([
   'start',
   'demo',
   'view-changes',
+  'apply',
   'ship',
   'undo',
+  'redo',
   'resume',
   'pause',
   'raise-limits',
@@ -51,7 +51,7 @@ export const FROM_PANEL = z.discriminatedUnion('type', [
     request: z.discriminatedUnion('type', [ANSWER, z.object({ type: z.literal('retry-now') })]),
   }),
   z.object({ type: z.literal('decide'), runId: z.string(), decision: z.string() }),
-  z.object({ type: z.literal('open-file'), runId: z.string(), path: z.string() }),
+  z.object({ type: z.literal('open-file'), runId: z.string(), path: z.string(), line: z.int().min(1).optional() }),
   z.object({ type: z.literal('open-finding'), runId: z.string(), finding: z.string() }),
   z.object({ type: z.literal('open-transcript'), runId: z.string(), stepId: z.string() }),
   z.object({ type: z.literal('command'), runId: z.string().nullable(), command: COMMAND }),
@@ -76,7 +76,7 @@ export interface PanelRun {
   goal: string;
   demo: boolean;
   damage: string | null;
-  state: 'running' | 'waiting' | 'paused' | 'interrupted' | Outcome;
+  state: Standing;
   /** In a word or two: the phase, or the outcome. */
   title: string;
   /** In a sentence: what it is doing, or why it stopped. */
@@ -135,14 +135,15 @@ export interface PanelCheck {
   id: string;
   command: string | null;
   before: CheckOutcome['result'] | null;
-  result: CheckOutcome['result'] | null;
+  /** A pass on earlier code is `stale`. */
+  result: CheckOutcome['result'] | 'stale' | null;
   summary: string;
 }
 
-export type PanelFinding = Pick<Finding, 'id' | 'severity' | 'state' | 'claim'> & {
+export type PanelFinding = Pick<FindingView, 'id' | 'severity' | 'fate' | 'isOpen' | 'claim'> & {
   where: string | null;
-  /** Who rejected it, and why. */
-  rejection: string | null;
+  /** Its fate, with who closed it and why where a person did. */
+  outcome: string;
 };
 
 export interface PanelRound {
@@ -181,7 +182,8 @@ export interface PanelUsage {
 
 export interface PanelReport {
   /** What the result rests on. */
-  proof: { holds: boolean; text: string }[];
+  criteria: CriterionView[];
+  proof: ProofView[];
   took: string;
   files: { path: string; oldPath: string | null; status: string; added: number | null; removed: number | null }[];
   /** What each reviewer of the last round examined. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import type { FileChange } from '../../runtime/store/changes';
 import { panelDocument } from './document';
 import { FROM_PANEL, type PanelAction, type ToPanel } from './messages';
@@ -16,7 +16,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private view: vscode.WebviewView | undefined;
   /** Set while a loaded page is listening. */
   private present: ReturnType<typeof createPresenter> | undefined;
-  private shown: { view: RunView | undefined; files: FileChange[] } = { view: undefined, files: [] };
+  private shown: { run: Summary | undefined; files: FileChange[] } = { run: undefined, files: [] };
   private readonly revealed = new Set<string>();
   private redraw: NodeJS.Timeout | undefined;
 
@@ -42,12 +42,12 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     webview.html = panelDocument(webview.asWebviewUri(dist).toString(), webview.cspSource);
   }
 
-  show(view: RunView | undefined, files: FileChange[] = []): void {
-    this.shown = { view, files };
+  show(run: Summary | undefined, files: FileChange[] = []): void {
+    this.shown = { run, files };
     this.drawSoon();
-    const approval = view?.run.decisions.find(({ kind }) => kind === 'plan_approval');
-    if (!view || !approval) return;
-    const brief = `${view.run.setup.id} ${JSON.stringify(approval.subject)}`;
+    const approval = run?.decisions.find(({ kind }) => kind === 'plan_approval');
+    if (!run || !approval) return;
+    const brief = `${run.id} ${JSON.stringify(approval.subject)}`;
     if (this.revealed.has(brief)) return;
     this.revealed.add(brief);
     void vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
@@ -81,7 +81,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private draw(): void {
     clearTimeout(this.redraw);
     this.redraw = undefined;
-    if (this.present) this.post(this.present(this.shown.view, this.shown.files, Date.now()));
+    if (this.present) this.post(this.present(this.shown.run, this.shown.files, Date.now()));
   }
 
   private post(message: ToPanel): void {

@@ -1,20 +1,19 @@
 import { inert } from '../../core/base/text';
-import { briefOf } from '../../core/views/brief';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import type { FileChange } from '../../runtime/store/changes';
 import type { Brief, PanelRun, ToPanel } from './messages';
 import { panelRunOf } from './panel-run';
 
 /** Makes the messages for one loaded page. A brief is large and seldom changes, so the page is sent each only once. */
-export function createPresenter(): (view: RunView | undefined, files: FileChange[], now: number) => ToPanel {
+export function createPresenter(): (run: Summary | undefined, files: FileChange[], now: number) => ToPanel {
   let sentBrief: string | undefined;
-  return (view, files, now) => {
-    const brief = inertJson(view ? briefOf(view.run) : null);
+  return (run, files, now) => {
+    const brief = inertJson(run?.brief ?? null);
     const isNew = brief !== sentBrief;
     sentBrief = brief;
     return {
       type: 'show',
-      run: view ? (JSON.parse(inertJson(panelRunOf(view, files, now))) as PanelRun) : null,
+      run: run ? (JSON.parse(inertJson(panelRunOf(run, files, now))) as PanelRun) : null,
       brief: isNew ? (JSON.parse(brief) as Brief | null) : 'unchanged',
     };
   };

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../../core/base/text';
-import { runState } from '../../core/views/status';
 import { notify } from '../messages';
 import type { Drivers } from './drivers';
-import { awaitsDriver, can, targetOf, type OpenRun } from './open-run';
+import { can, targetOf, type OpenRun } from './open-run';
 import type { Projects } from './projects';
 import type { Mark, ReloadMarks } from './reload-marks';
 import type { RunStore } from './run-store';
@@ -22,13 +21,13 @@ export async function pickUpAfterReload(
   if (!vscode.workspace.isTrusted) return;
   const reloaded = (await Promise.all((await marks.all()).map(stillWanted))).flat();
   const interrupted = store.shown.find(
-    (open) => runState(open) === 'interrupted' && can(open, 'resume') && !reloaded.includes(open.run.setup.id),
+    (open) => open.run.standing === 'interrupted' && can(open, 'resume') && !reloaded.includes(open.run.id),
   );
   if (interrupted) offerResume(interrupted);
   await Promise.all(
     reloaded.map(async (runId) => {
       const open = await released(store, runId);
-      if (open && awaitsDriver(open)) await drivers.resume(open);
+      if (open?.run.awaitsDriver) await drivers.resume(open);
     }),
   );
 
@@ -55,7 +54,7 @@ function released(store: RunStore, runId: string): Promise<OpenRun | undefined> 
     };
     const look = (): void => {
       const open = store.find(runId);
-      if (!open?.driven) settle(open);
+      if (!open?.run.driven) settle(open);
     };
     const deadline = setTimeout(settle, RELOAD_MS);
     const listener = store.onDidChange(look);
@@ -64,7 +63,7 @@ function released(store: RunStore, runId: string): Promise<OpenRun | undefined> 
 }
 
 function offerResume(open: OpenRun): void {
-  void notify('info', `A Belay run was interrupted: ${oneLine(open.run.setup.goal, 120)}`, {
+  void notify('info', `A Belay run was interrupted: ${oneLine(open.run.goal, 120)}`, {
     Resume: ['belay.resume', targetOf(open)],
     'Cancel Run': ['belay.cancel', targetOf(open)],
   });

@@ -2,12 +2,11 @@ import * as vscode from 'vscode';
 import type { Limits } from '../../core/contract/contract';
 import type { Request } from '../../core/model/inputs';
 import type { Setup } from '../../core/model/setup';
-import { narrate } from '../../core/views/progress';
 import type { DriveOptions, Driver } from '../../runtime/driver/driver';
 import type { Project } from '../../runtime/store/project';
 import { requireTrust, showError } from '../messages';
 import { label } from '../safe-text';
-import { awaitsDriver, type OpenRun } from './open-run';
+import type { OpenRun } from './open-run';
 import type { ReloadMarks } from './reload-marks';
 import type { RunStore } from './run-store';
 
@@ -30,15 +29,15 @@ export class Drivers {
   async resume({ project, run }: OpenRun, request: { note?: string; limits?: Partial<Limits> } = {}): Promise<void> {
     requireTrust();
     const { resumeRun } = await import('../../runtime/driver/driver');
-    await this.hold(project, await resumeRun(project, run.setup.id, request, this.options()));
+    await this.hold(project, await resumeRun(project, run.id, request, this.options()));
   }
 
   /** Passes a request to whoever drives the run. If that lets a waiting run go on and nobody does, this window will. */
   async send(open: OpenRun, request: Request): Promise<void> {
     requireTrust();
     const { send } = await import('../../runtime/driver/requests');
-    const after = await send(open.project, open.run.setup.id, request);
-    if (unblocks(request) && awaitsDriver(after)) await this.resume(open);
+    const after = await send(open.project, open.run.id, request);
+    if (unblocks(request) && after.awaitsDriver) await this.resume(open);
   }
 
   /** Ends this window's agents and records nothing, so that its runs can resume after a reload. */
@@ -68,12 +67,7 @@ export class Drivers {
     return {
       stay: true,
       debug: [vscode.LogLevel.Trace, vscode.LogLevel.Debug].includes(this.log.logLevel),
-      onChange: ({ run }, events) => {
-        for (const event of events) {
-          const line = narrate(run, event);
-          if (line) this.log.info(`${run.setup.id} ${label(line, 1000)}`);
-        }
-      },
+      onChange: ({ id }, news) => news.forEach(({ text }) => this.log.info(`${id} ${label(text, 1000)}`)),
     };
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import type { Project } from '../../runtime/store/project';
-import { readRun, runIds, watchRun, watchRuns } from '../../runtime/store/runs';
+import { readSummary, runIds, watchSummary, watchRuns } from '../../runtime/store/summaries';
 import { Batch } from '../batch';
 import type { OpenRun, Ref } from './open-run';
 import type { Projects } from './projects';
@@ -10,7 +10,7 @@ import type { Projects } from './projects';
 const RECENT_RUNS = 5;
 const REPAINT_MS = 40;
 
-type Watcher = ReturnType<typeof watchRun>;
+type Watcher = ReturnType<typeof watchSummary>;
 
 /**
  * The runs that this window follows, whoever drives them, and which of them is the current one. Every surface is drawn
@@ -70,16 +70,16 @@ export class RunStore implements vscode.Disposable {
     const followed = this.runs.get(runId);
     if (followed) return followed;
     const project = await this.projects.at(root);
-    return { ...(await readRun(project, runId)), project };
+    return { run: await readSummary(project, runId), project };
   }
 
   /** By the start of an id, as a person or a chat would give it. Without one, the current run. */
-  async lookUp(prefix?: string): Promise<RunView | undefined> {
+  async lookUp(prefix?: string): Promise<Summary | undefined> {
     await this.ready();
-    if (!prefix) return this.current;
+    if (!prefix) return this.current?.run;
     for (const project of await this.projects.repositories()) {
       const runId = (await runIds(project)).find((id) => id.startsWith(prefix));
-      if (runId) return this.read({ root: project.root, runId });
+      if (runId) return (await this.read({ root: project.root, runId })).run;
     }
     return undefined;
   }
@@ -92,16 +92,16 @@ export class RunStore implements vscode.Disposable {
 
   async follow(repository: Project, runId: string): Promise<void> {
     if (this.watchers.has(runId)) return;
-    const first = await readRun(repository, runId);
-    const project = (await this.projects.all()).find(({ root }) => root === first.run.setup.site.root) ?? repository;
+    const first = await readSummary(repository, runId);
+    const project = (await this.projects.all()).find(({ root }) => root === first.root) ?? repository;
     if (this.watchers.has(runId)) return;
-    const update = (view: RunView): void => this.update({ ...view, project });
+    const update = (run: Summary): void => this.update({ run, project });
     update(first);
-    this.watchers.set(runId, watchRun(project, runId, update));
+    this.watchers.set(runId, watchSummary(project, runId, update));
   }
 
   private update(open: OpenRun): void {
-    const { id } = open.run.setup;
+    const { id } = open.run;
     const before = this.runs.get(id);
     const cameAlive = open.run.end === null && before?.run.end !== null;
     // A finished run stays in view only until there is a live one to show.
@@ -148,5 +148,5 @@ export class RunStore implements vscode.Disposable {
 
 /** Linked worktrees share one store of runs, and each has a window of its own. */
 function isInThisCheckout({ project, run }: OpenRun): boolean {
-  return run.setup.site.root === project.root;
+  return run.root === project.root;
 }

@@ -15,10 +15,8 @@ export function reportSaves(
     if (!vscode.workspace.isTrusted) return;
     const files = uris.filter((uri) => uri.scheme === 'file').map((uri) => projects.realPathOf(uri));
     // While no step is under way, every change is the person's anyway.
-    for (const open of store.shown.filter(
-      ({ run, damage }) => run.steps.length > 0 && run.home === 'checkout' && damage === null,
-    )) {
-      const paths = files.flatMap((file) => relativeWithin(open.run.setup.site.root, file) ?? []);
+    for (const open of store.shown.filter(({ run }) => run.steps.length > 0 && run.isInPlace && run.damage === null)) {
+      const paths = files.flatMap((file) => relativeWithin(open.run.root, file) ?? []);
       if (paths.length === 0) continue;
       drivers
         .send(open, { type: 'files-saved', paths })

@@ -30,12 +30,22 @@ export function askRope(now: number | undefined): Promise<number | undefined> {
   );
 }
 
-export async function askLimit(name: LimitName, suggested: number | undefined): Promise<number | undefined> {
+/** `spent` is for a run that has begun, whose new limit has to be `above` that figure to be of any use. */
+export async function askLimit(
+  name: LimitName,
+  suggested: number | undefined,
+  spent: { used: number | null; above: number } = { used: null, above: 0 },
+): Promise<number | undefined> {
+  const figure = (value: number): number => Number(value.toFixed(2));
+  const tooLow = `The run could not go on. The limit is a new total, so give more than ${figure(spent.above)}.`;
   const text = await vscode.window.showInputBox({
     title: `Limit: ${LIMITS[name].title}`,
-    prompt: `${LIMITS[name].meaning}.`,
+    prompt: `${LIMITS[name].meaning}.${spent.used === null ? '' : ` So far: ${figure(spent.used)}.`}`,
     value: suggested?.toString(),
-    validateInput: (value) => remedyForLimit(name, value.trim() === '' ? NaN : Number(value)),
+    validateInput: (typed) => {
+      const value = typed.trim() === '' ? NaN : Number(typed);
+      return remedyForLimit(name, value) ?? (spent.above > 0 && value <= spent.above ? tooLow : null);
+    },
   });
   return text === undefined ? undefined : Number(text);
 }

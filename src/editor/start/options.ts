@@ -42,7 +42,11 @@ function toggle(title: string, key: 'autopilot' | 'planOnly', meaning: string): 
     title,
     applies: ({ goal, from }) => goal !== undefined || (key === 'autopilot' && from !== undefined),
     now: ({ request }) => `${request[key] ? 'On' : 'Off'} · ${meaning}`,
-    edit: ({ request }) => Promise.resolve({ ...request, autopilot: false, planOnly: false, [key]: !request[key] }),
+    edit({ request }) {
+      const toggled = { ...request, autopilot: false, planOnly: false, [key]: !request[key] };
+      const isInPlace = request.overrides?.isolation === 'in-place';
+      return Promise.resolve(toggled.autopilot && isInPlace ? overriding(toggled, { isolation: 'worktree' }) : toggled);
+    },
   };
 }
 
@@ -75,7 +79,12 @@ const reviewer: Option = {
   now: ({ request, setup }) => (request.noReview ? 'None' : setup?.settings.roles.reviewer),
   async edit(draft) {
     const none = { label: 'No review', description: 'The result rests on the checks, and says so', value: null };
-    const name = await choose('Reviewer', [...agentChoices(agentsOf(draft)), none], 'Which agent reviews the work?');
+    const isReview = (draft.request.goal ?? draft.request.from) === undefined;
+    const name = await choose(
+      'Reviewer',
+      [...agentChoices(agentsOf(draft)), ...(isReview ? [] : [none])],
+      'Which agent reviews the work?',
+    );
     if (name === undefined) return undefined;
     const request = { ...draft.request, noReview: name === null };
     return name === null ? request : overriding(request, { roles: { ...request.overrides?.roles, reviewer: name } });
@@ -133,7 +142,9 @@ const isolation: Option = {
       value,
     }));
     const value = await choose('Isolation', kinds, 'Where does the work happen?');
-    return value === undefined ? undefined : overriding(request, { isolation: value });
+    // End to end works only in a worktree.
+    const autopilot = request.autopilot && value === 'worktree';
+    return value === undefined ? undefined : overriding({ ...request, autopilot }, { isolation: value });
   },
 };
 

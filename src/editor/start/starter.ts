@@ -9,7 +9,7 @@ import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import { label } from '../safe-text';
 import { configuredFor } from '../settings';
-import { askFile } from './ask';
+import { askFile, choose } from './ask';
 import { askGoal } from './goal';
 import { offerDemo, untouchedSample } from './sample';
 import { pickWay, type Way } from './way-pick';
@@ -55,6 +55,12 @@ const FOR_REVIEW: Way[] = [
   BRANCH,
 ];
 
+const FOR_VERIFYING = [
+  { label: '$(diff) Uncommitted changes', value: false },
+  { label: BRANCH.label, description: BRANCH.description, value: true },
+];
+const WHICH_BASE = 'Which branch did it leave? Such as main.';
+
 /** The ways into a run. Each ends in `start`, which gives the engine the same request as the command line would. */
 export class Starter {
   /** A goal that was typed but never started, which is offered again. */
@@ -84,8 +90,8 @@ export class Starter {
   }
 
   /** In the folder that it was planned for. */
-  async fromPlan({ run, dir }: OpenRun): Promise<void> {
-    const { root, folder } = run.setup.site;
+  async fromPlan({ run }: OpenRun): Promise<void> {
+    const { root, folder, dir } = run;
     await this.runFile(await this.projects.adopt(path.join(root, folder)), planFile(dir));
   }
 
@@ -93,6 +99,20 @@ export class Starter {
     const folder = repository?.fsPath ?? (await askFolder());
     const project = folder && (await projectAt(this.projects, folder));
     if (project) await this.pickAndStart(project, 'Review Changes', FOR_REVIEW, {});
+  }
+
+  async verify(repository?: vscode.Uri): Promise<void> {
+    const folder = repository?.fsPath ?? (await askFolder());
+    const project = folder && (await projectAt(this.projects, folder));
+    const isBranch = project
+      ? await choose('Belay: Verify Changes', FOR_VERIFYING, 'No agent is called, and nothing is edited')
+      : undefined;
+    if (!project || isBranch === undefined) return;
+    const base = isBranch ? await askText('Verify this branch', WHICH_BASE) : undefined;
+    if ((isBranch && !base) || !(await offerToSave(this.projects, project))) return;
+    await this.start(project, { ...configuredFor(folder), preset: 'verify', base });
+    // The proof is all that comes of it, and that is in the panel.
+    await vscode.commands.executeCommand('belay.plan.focus', { preserveFocus: true });
   }
 
   /** In the workspace if that is an untouched sample, and else in a scratch copy, so that no real file is changed. */
@@ -128,8 +148,7 @@ export class Starter {
       const picked = await pickWay(project, `Belay: ${label(title, 70)}`, ways, { ...configured, ...given });
       if (!picked) return false;
       const request = { ...picked.request, ...picked.way.request };
-      if (picked.way === BRANCH)
-        request.base = await askText('Review this branch', 'Which branch did it leave? Such as main.');
+      if (picked.way === BRANCH) request.base = await askText('Review this branch', WHICH_BASE);
       if ((picked.way === BRANCH && !request.base) || !(await offerToSave(this.projects, project))) return false;
       await this.start(project, request);
       return true;

@@ -1,7 +1,8 @@
 // The terms of a run, in the words of the pick that starts it.
-import { commandLine, listOf, plural } from '../../core/base/text';
-import { type Check, isRunnable, type LimitName, type Limits } from '../../core/contract/contract';
+import { listOf, plural } from '../../core/base/text';
+import type { LimitName, Limits } from '../../core/contract/contract';
 import type { Setup } from '../../core/model/setup';
+import { termsOf } from '../../core/views/terms';
 
 export const ROPES = [
   'Asks about everything, and after every round',
@@ -29,15 +30,9 @@ export function describeLimits(limits: Limits): string {
   return `Up to ${counts}, ${limits.max_minutes} min, $${limits.max_cost} and ${tokens} tokens`;
 }
 
-export function describeAgents({ settings, policy }: Setup): string {
-  const { roles, agents } = settings;
-  if (policy.review === 'never') return `${roles.worker} works, and nothing is reviewed`;
-  const sameVendor = agents[roles.worker]?.vendor === agents[roles.reviewer]?.vendor;
-  return `${roles.worker} works, ${roles.reviewer} reviews${sameVendor ? ' (same vendor)' : ''}`;
-}
-
-export function describeChecks({ contract, givenChecks, projectChecks }: Setup): string {
-  const checks: Check[] = contract?.checks ?? [...givenChecks, ...projectChecks];
-  const commands = checks.filter(isRunnable).map(({ command }) => commandLine(command));
-  return commands.length > 0 ? listOf(commands) : 'None found, so the result will rest on review alone';
+export function describeChecks(setup: Setup): string {
+  const { checks, prepare } = termsOf(setup);
+  if (checks.length === 0) return 'None found, so no command will check the result';
+  const commands = checks.map(({ text, origin }) => (origin === 'extra' ? `${text} (extra)` : text));
+  return `${listOf(commands)}${prepare.length > 0 ? `, after ${listOf(prepare)}` : ''}`;
 }

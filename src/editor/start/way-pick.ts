@@ -6,11 +6,13 @@ import { plural } from '../../core/base/text';
 import { limitsFor } from '../../core/model/limits';
 import { policyFor } from '../../core/model/policy';
 import type { Setup } from '../../core/model/setup';
+import { termsOf } from '../../core/views/terms';
 import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
 import type { Project } from '../../runtime/store/project';
+import { explain } from '../remedies';
 import { label, wrapped } from '../safe-text';
 import { changeOption, type Draft, type OptionGroup } from './options';
-import { describeAgents, describeChecks, describeLimits, ROPES } from './terms';
+import { describeChecks, describeLimits, ROPES } from './terms';
 
 export interface Way {
   label: string;
@@ -64,7 +66,7 @@ async function itemsFor(project: Project, ways: Way[], draft: Draft): Promise<It
     return [...open.map((way) => wayItem(way, setup)), separator('will apply'), ...termItems(setup, draft.request)];
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof NoAgent || error instanceof NoTasks) throw error;
-    const lines = wrapped(error.message, ROW_CHARS).map((line, row) => ({
+    const lines = wrapped(explain(error), ROW_CHARS).map((line, row) => ({
       label: `$(${row ? 'blank' : 'error'}) ${line}`,
     }));
     return [
@@ -96,7 +98,7 @@ function termItems(setup: Setup, { autopilot, planOnly }: RunRequest): Item[] {
     planOnly && 'stops at the plan',
   ];
   return [
-    { label: '$(hubot) Agents', description: label(describeAgents(setup)), group: 'agents' },
+    { label: '$(hubot) Agents', description: label(termsOf(setup).agents ?? ''), group: 'agents' },
     { label: '$(beaker) Checks', description: label(describeChecks(setup)), group: 'checks' },
     { label: `$(link) Rope ${rope}`, description: ROPES[rope], group: 'rope' },
     { label: '$(dashboard) Limits', description: 'As shown above. A plan with many tasks gets more.', group: 'limits' },

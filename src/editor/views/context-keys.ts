@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { ABILITIES, can } from '../runs/open-run';
+import { ACTIONS } from '../../core/views/summary';
+import { can } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
 
 /** Keeps the keys of the manifest's `when` clauses true, so that a command shows only where it applies. */
@@ -12,10 +13,10 @@ export function registerContextKeys(store: RunStore): vscode.Disposable {
   return store.onDidChange(() => {
     const { shown } = store;
     set('belay.hasRuns', shown.length > 0);
-    for (const ability of ABILITIES)
+    for (const action of ACTIONS)
       set(
-        `belay.can.${ability}`,
-        shown.some((open) => can(open, ability)),
+        `belay.can.${action}`,
+        shown.some((open) => can(open, action)),
       );
   });
 }

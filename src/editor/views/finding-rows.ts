@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { type Finding, inReadingOrder, isOpen, type Severity } from '../../core/model/finding';
+import { type FindingView, inReadingOrder } from '../../core/views/summary';
 import { SEVERITY_NAMES, stateOf, tooltipOf } from '../findings/describe';
-import { can, type OpenRun, targetOf } from '../runs/open-run';
+import { type OpenRun, targetOf } from '../runs/open-run';
 import { dotted, label } from '../safe-text';
 import { type Icon, ICONS, type Row } from './row';
 
@@ -11,7 +11,7 @@ export type Whereabouts = (
   findingId: string,
 ) => { file: string; line: number; gone: boolean } | undefined;
 
-const SEVERITY_ICONS: Record<Severity, Icon> = {
+const SEVERITY_ICONS: Record<FindingView['severity'], Icon> = {
   H: ['error', 'problemsErrorIcon.foreground'],
   M: ['warning', 'problemsWarningIcon.foreground'],
   L: ['info', 'problemsInfoIcon.foreground'],
@@ -22,40 +22,36 @@ export function findingRows(runs: readonly OpenRun[], whereabouts: Whereabouts):
   const groups = runs
     .filter(({ run }) => run.findings.length > 0)
     .map((open) => ({
-      id: open.run.setup.id,
-      label: label(open.run.setup.goal),
+      id: open.run.id,
+      label: label(open.run.goal),
       unfolded: true,
       children: inReadingOrder(open.run.findings).map((finding) =>
-        findingRow(open, finding, whereabouts(open.run.setup.id, finding.id)),
+        findingRow(open, finding, whereabouts(open.run.id, finding.id)),
       ),
     }));
   return groups.length > 1 ? groups : groups.flatMap((group) => group.children);
 }
 
-export function findingRow(open: OpenRun, finding: Finding, now?: ReturnType<Whereabouts>): Row {
+export function findingRow(open: OpenRun, finding: FindingView, now?: ReturnType<Whereabouts>): Row {
   const { file, line } = now ?? finding;
   const where =
     file === null ? finding.source === 'plan' && 'plan' : [path.basename(file), line ?? []].flat().join(':');
-  const state = finding.state === 'open' ? null : stateOf(finding);
+  const state = finding.fate === 'open' ? null : stateOf(finding);
   return {
-    id: `${open.run.setup.id}/${finding.id}`,
+    id: `${open.run.id}/${finding.id}`,
     label: `${finding.id} ${label(finding.claim)}`,
     description: label(dotted(state, where, now?.gone && 'the code is gone')),
     tooltip: tooltipOf(finding),
     icon: iconOf(finding),
     status: `${SEVERITY_NAMES[finding.severity]} severity`,
-    menus: [
-      'finding',
-      ...(isOpen(finding) && can(open, 'reject') ? ['reject'] : []),
-      ...(finding.fixedIn && finding.tree ? ['fixed'] : []),
-    ],
+    menus: ['finding', ...finding.ways, ...(finding.fixedIn && finding.tree ? ['fixed'] : [])],
     click: 'belay.openFinding',
     ...targetOf(open, { finding: finding.id }),
   };
 }
 
-function iconOf({ state, severity }: Finding): Icon {
-  if (state === 'resolved') return ICONS.pass;
-  if (state === 'rejected_with_reason') return ['circle-slash', 'disabledForeground'];
-  return state === 'disputed' ? ['law', SEVERITY_ICONS[severity][1]] : SEVERITY_ICONS[severity];
+function iconOf({ fate, severity }: FindingView): Icon {
+  if (fate === 'fixed' || fate === 'merged') return ICONS.pass;
+  if (fate === 'rejected' || fate === 'accepted') return ['circle-slash', 'disabledForeground'];
+  return fate === 'disputed' ? ['law', SEVERITY_ICONS[severity][1]] : SEVERITY_ICONS[severity];
 }

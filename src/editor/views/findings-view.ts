@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { isOpen } from '../../core/model/finding';
 import type { FindingTracker } from '../findings/tracker';
 import type { RunStore } from '../runs/run-store';
 import { findingRows, type Whereabouts } from './finding-rows';
@@ -14,7 +13,7 @@ export function registerFindingsView(store: RunStore, tracker: FindingTracker): 
   const tree = new RowTree('belay.findings', draw, { canSelectMany: true });
   const update = (): void => {
     const findings = store.shown.flatMap(({ run }) => run.findings);
-    const open = findings.filter(isOpen).length;
+    const open = findings.filter(({ isOpen }) => isOpen).length;
     tree.view.description = findings.length > 0 ? `${open} open, ${findings.length - open} closed` : undefined;
     void tree.redraw();
   };

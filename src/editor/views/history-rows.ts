@@ -1,12 +1,13 @@
 import { duration, plural } from '../../core/base/text';
 import type { Round } from '../../core/model/finding';
-import type { Attempt, Checkpoint } from '../../core/model/run';
+import type { CallView, CheckpointView, RoundView } from '../../core/views/summary';
+import type { CommandId } from '../commands/ids';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import { dotted, label, markdownText, paragraphs } from '../safe-text';
 import { findingRow } from './finding-rows';
 import { ICONS, type Row } from './row';
 import { runRowBase, tookOf } from './run-row';
-import { assuranceWords, callTitle, costOf, standingOf } from './wording';
+import { assuranceWords, costOf } from './wording';
 
 /** A run, or why its journal could not be read. */
 export type Entry = OpenRun | { ref: Ref; problem: string };
@@ -46,8 +47,14 @@ function runRow(open: OpenRun): Row {
   const { run } = open;
   return {
     ...runRowBase(open),
-    label: label(run.setup.goal, 60),
-    description: dotted(standingOf(open)[0], tookOf(open), costOf(run), ...assuranceWords(run)),
+    label: label(run.goal, 60),
+    description: dotted(
+      run.title,
+      run.shipped.length > 0 && 'shipped',
+      tookOf(open),
+      costOf(run),
+      ...assuranceWords(run),
+    ),
     children: () => partsOf(open),
     revision: run.updatedAt,
   };
@@ -55,8 +62,8 @@ function runRow(open: OpenRun): Row {
 
 function partsOf(open: OpenRun): Row[] {
   const { run } = open;
-  const { id } = run.setup;
-  const page = (name: string, icon: string, click: string): Row => {
+  const { id } = run;
+  const page = (name: string, icon: string, click: CommandId): Row => {
     return { id: `${id}/${name}`, label: name, icon: [icon], click, ...targetOf(open) };
   };
   const folder = <T>(name: string, icon: string, items: T[], rowOf: (item: T) => Row): Row[] => {
@@ -68,14 +75,14 @@ function partsOf(open: OpenRun): Row[] {
   return [
     ...(can(open, 'plan') ? [page('Plan', 'checklist', 'belay.openPlan')] : []),
     ...folder('Rounds', 'eye', run.rounds, (round) => roundRow(open, round)),
-    ...folder('Transcripts', 'output', run.attempts, (attempt) => transcriptRow(open, attempt)),
+    ...folder('Transcripts', 'output', run.calls, (call) => transcriptRow(open, call)),
     ...folder('Checkpoints', 'git-commit', run.checkpoints, (checkpoint) => checkpointRow(open, checkpoint)),
     page('Report', 'book', 'belay.openReport'),
   ];
 }
 
-function roundRow(open: OpenRun, { number, phase, result }: Round): Row {
-  const id = `${open.run.setup.id}/round/${number}`;
+function roundRow(open: OpenRun, { number, phase, result }: RoundView): Row {
+  const id = `${open.run.id}/round/${number}`;
   const raised = open.run.findings.filter((finding) => result?.raised.includes(finding.id));
   const tally = result && `${raised.length} new, ${result.resolved.length} resolved, ${result.stillOpen.length} open`;
   const said = result?.reviewers.map(({ agent, verdict, summary }) =>
@@ -93,22 +100,21 @@ function roundRow(open: OpenRun, { number, phase, result }: Round): Row {
   };
 }
 
-function transcriptRow(open: OpenRun, { stepId, call, spend, result }: Attempt): Row {
+function transcriptRow(open: OpenRun, { stepId, title, agent, activeMs, result }: CallView): Row {
   return {
-    id: `${open.run.setup.id}/transcript/${stepId}`,
-    label: label(callTitle(call)),
+    id: `${open.run.id}/transcript/${stepId}`,
+    label: label(title),
     icon: ['hubot'],
-    description: label(dotted(call.agent, duration(spend.activeMs), result !== 'replied' && (result ?? 'running'))),
+    description: label(dotted(agent, duration(activeMs), result !== 'replied' && (result ?? 'running'))),
     click: 'belay.openLog',
     ...targetOf(open, { log: { kind: 'transcript', stepId } }),
   };
 }
 
-function checkpointRow(open: OpenRun, { name, changes, at }: Checkpoint): Row {
-  const later = open.run.changes.length - changes;
+function checkpointRow(open: OpenRun, { name, changesSince: later, at }: CheckpointView): Row {
   const time = new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short' });
   return {
-    id: `${open.run.setup.id}/checkpoint/${name}`,
+    id: `${open.run.id}/checkpoint/${name}`,
     label: label(name),
     icon: ['circle-small-filled'],
     description: dotted(time, later > 0 && `${plural(later, 'change')} since`),

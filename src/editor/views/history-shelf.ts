@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/base/errors';
 import type { Project } from '../../runtime/store/project';
-import { readRun, runIds } from '../../runtime/store/runs';
+import { readSummary, runIds } from '../../runtime/store/summaries';
 import type { OpenRun } from '../runs/open-run';
 import type { Entry } from './history-rows';
 
@@ -41,8 +41,8 @@ export class HistoryShelf {
     }
     const entry =
       this.read.get(runId) ??
-      readRun(project, runId).then(
-        (view) => ({ ...view, project }),
+      readSummary(project, runId).then(
+        (run) => ({ run, project }),
         (error: unknown) => ({ ref: { root: project.root, runId }, problem: messageOf(error) }),
       );
     this.read.set(runId, entry);

@@ -16,7 +16,14 @@ export class HistoryView implements vscode.Disposable {
     store: RunStore,
   ) {
     this.shelf = new HistoryShelf((runId) => store.find(runId));
-    this.listener = store.onDidChange(() => void this.tree.redraw());
+    this.listener = vscode.Disposable.from(
+      store.onDidChange(() => void this.tree.redraw()),
+      // Old runs are not watched, and a terminal may have shipped or undone one meanwhile.
+      this.tree.view.onDidChangeVisibility(() => {
+        this.shelf.forget();
+        void this.tree.redraw();
+      }),
+    );
   }
 
   async refresh(): Promise<void> {

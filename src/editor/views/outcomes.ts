@@ -1,21 +1,21 @@
-import * as vscode from 'vscode';
-import { type Buttons, notify } from '../messages';
+import type * as vscode from 'vscode';
+import { type Buttons, execute, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
-import { assuranceWords, standingOf } from './wording';
+import { assuranceWords } from './wording';
 
 /** Says so when a run stops by itself. What the person did, or what happened before the window opened, is no news. */
 export function announceOutcomes(store: RunStore): vscode.Disposable {
   const openedAt = Date.now();
   const going = new Map<string, boolean>();
   return store.onDidChange(() => {
-    for (const open of store.shown.concat(store.followed.filter(({ run }) => going.get(run.setup.id)))) {
-      const { setup, end, paused, startedAt } = open.run;
-      const wasGoing = going.get(setup.id) ?? startedAt > openedAt;
-      going.set(setup.id, end === null && paused === null);
+    for (const open of store.shown.concat(store.followed.filter(({ run }) => going.get(run.id)))) {
+      const { id, end, paused, startedAt } = open.run;
+      const wasGoing = going.get(id) ?? startedAt > openedAt;
+      going.set(id, end === null && paused === null);
       // A plan is announced by its panel.
-      if (wasGoing && end?.outcome === 'planned') void vscode.commands.executeCommand('belay.openRun', targetOf(open));
-      else if (wasGoing && end && end.outcome !== 'cancelled') announceEnd(open, end.reason);
+      if (wasGoing && end?.outcome === 'planned') void execute('belay.openRun', targetOf(open));
+      else if (wasGoing && end && end.outcome !== 'cancelled') announceEnd(open);
       else if (wasGoing && paused?.by === 'obstacle') {
         void notify('warning', paused.reason, { Resume: ['belay.resume', targetOf(open)] });
       }
@@ -23,11 +23,12 @@ export function announceOutcomes(store: RunStore): vscode.Disposable {
   });
 }
 
-function announceEnd(open: OpenRun, reason: string): void {
+function announceEnd(open: OpenRun): void {
   const target = targetOf(open);
   const words = assuranceWords(open.run);
-  const text = `${standingOf(open)[0]}${words.length > 0 ? ` (${words.join(', ')})` : ''}. ${reason}`;
+  const text = `${open.run.title}${words.length > 0 ? ` (${words.join(', ')})` : ''}. ${open.run.headline}`;
   const buttons: Buttons = {
+    ...(can(open, 'apply') && { Apply: ['belay.ship', target, 'apply'] }),
     ...(can(open, 'resume') && { Resume: ['belay.resume', target] }),
     ...(can(open, 'diff') && { 'View Changes': ['belay.viewChanges', target] }),
     Report: ['belay.openReport', target],

@@ -1,9 +1,10 @@
 // Gives the Plan panel its run, and carries out what is done there.
 import * as vscode from 'vscode';
 import { type FileChange, runFiles } from '../../runtime/store/changes';
-import { openPlannedFile } from '../commands/inspect';
+import type { CommandId } from '../commands/ids';
+import { openFileOf } from '../commands/inspect';
 import { pendingDecisions } from '../decisions/announcer';
-import { showError } from '../messages';
+import { execute, showError } from '../messages';
 import type { PanelAction, PanelCommand } from '../plan-panel/messages';
 import { PlanPanel } from '../plan-panel/panel';
 import type { Drivers } from '../runs/drivers';
@@ -11,11 +12,13 @@ import { type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import type { RunStore } from '../runs/run-store';
 
-const COMMANDS: Record<PanelCommand, string> = {
+const COMMANDS: Record<PanelCommand, CommandId> = {
   start: 'belay.startLoop',
   demo: 'belay.tryDemo',
   'view-changes': 'belay.viewChanges',
+  apply: 'belay.ship',
   ship: 'belay.ship',
+  redo: 'belay.undo',
   undo: 'belay.undo',
   resume: 'belay.resume',
   pause: 'belay.pause',
@@ -43,14 +46,14 @@ export function registerPlanView(extensionUri: vscode.Uri, parts: Parts): vscode
   const update = (): void => {
     bringNewBriefForward(store, briefs);
     const { current } = store;
-    const of = current && listsFiles(current) ? `${current.run.setup.id} ${current.run.changes.length}` : undefined;
+    const of = current && listsFiles(current) ? `${current.run.id} ${current.run.changes.length}` : undefined;
     if (current && of && files?.of !== of) {
       const asked = (files = { of, changes: [] as FileChange[] });
       runFiles(current.project, current.run)
         .then((changes) => (asked.changes = changes))
         .then(update, (error: unknown) => log.warn('Could not list the changed files', error));
     }
-    panel.show(current, of ? files?.changes : []);
+    panel.show(current?.run, of ? files?.changes : []);
   };
   return vscode.Disposable.from(
     panel,
@@ -69,18 +72,21 @@ function bringNewBriefForward(store: RunStore, seen: Set<string>): void {
   const reading = briefs.find(({ open }) => open === store.current);
   const next = reading ?? briefs.find(({ key }) => !seen.has(key));
   if (!next) return;
-  if (!seen.has(next.key)) void store.select(next.open.project, next.open.run.setup.id);
+  if (!seen.has(next.key)) void store.select(next.open.project, next.open.run.id);
   seen.add(next.key);
 }
 
 async function carryOut(action: PanelAction, { projects, store, drivers }: Parts): Promise<void> {
   const open = store.find(action.runId ?? undefined);
-  const run = async (command: string, part?: Partial<Ref>): Promise<void> => {
-    await vscode.commands.executeCommand(command, open && targetOf(open, part));
-  };
+  const run = (command: CommandId, part?: Partial<Ref>, ...more: unknown[]): Promise<void> =>
+    execute(command, open && targetOf(open, part), ...more);
   switch (action.type) {
     case 'command':
-      return run(COMMANDS[action.command]);
+      if (action.command === 'apply') return run(COMMANDS.apply, {}, 'apply');
+      return run(
+        COMMANDS[action.command],
+        action.command === 'redo' ? { checkpoint: open?.run.redo ?? undefined } : {},
+      );
     case 'decide':
       return run('belay.decide', { decision: action.decision });
     case 'open-finding':
@@ -88,7 +94,7 @@ async function carryOut(action: PanelAction, { projects, store, drivers }: Parts
     case 'open-transcript':
       return run('belay.openLog', { log: { kind: 'transcript', stepId: action.stepId } });
     case 'open-file':
-      return open && openPlannedFile(projects, open, action.path);
+      return open && openFileOf(projects, open, action.path, action.line);
     case 'request':
       return open && drivers.send(open, action.request);
   }

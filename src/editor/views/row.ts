@@ -1,4 +1,5 @@
 import { required } from '../../core/base/errors';
+import type { CommandId } from '../commands/ids';
 import type { Ref } from '../runs/open-run';
 
 /** A row of one of the trees, as plain data. Its texts are shown as they are, so agent text must be made safe first. */
@@ -15,7 +16,7 @@ export interface Row {
   /** The words that the manifest's menus look for. */
   menus?: string[];
   /** The command that a click runs, with this row's `ref`. */
-  click?: string;
+  click?: CommandId;
   ref?: Ref;
   /** A function is called only when the row is unfolded. */
   children?: Row[] | (() => Row[]);
@@ -29,6 +30,7 @@ export type Icon = readonly [name: string, color?: string];
 
 export const ICONS = {
   pass: ['pass', 'testing.iconPassed'],
+  stale: ['history', 'testing.iconUnset'],
   fail: ['error', 'testing.iconFailed'],
   unknown: ['question', 'testing.iconQueued'],
   running: ['loading~spin'],

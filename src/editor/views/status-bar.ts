@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { headlineOf } from '../../core/views/progress';
 import type { RunStore } from '../runs/run-store';
 import { dotted, label } from '../safe-text';
 import { Clock } from './clock';
@@ -21,7 +20,7 @@ export function registerStatusBar(store: RunStore): vscode.Disposable {
     }
     item.text = words.text;
     item.command = words.command;
-    item.tooltip = dotted(label(current.run.setup.goal), label(headlineOf(current)));
+    item.tooltip = dotted(label(current.run.goal), label(current.run.headline));
     item.backgroundColor = words.needsYou ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
   };

@@ -1,23 +1,10 @@
-import { required } from '../../core/base/errors';
-import { commandLine, duration, listOf, plural } from '../../core/base/text';
+import { duration, listOf, plural } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
-import type { Decision } from '../../core/model/decisions';
-import type { Step } from '../../core/model/steps';
-import {
-  type CheckView,
-  checkViews,
-  describeWork,
-  headlineOf,
-  type TaskView,
-  taskViews,
-} from '../../core/views/progress';
-import { labelsOf, runState } from '../../core/views/status';
-import { DECISION_TITLES } from '../decisions/context';
+import type { CheckView, DecisionView, StepView, TaskView } from '../../core/views/summary';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import { codeBlock, dotted, label, markdownText, paragraphs } from '../safe-text';
 import { type Icon, ICONS, type Row } from './row';
 import { runRowBase } from './run-row';
-import { callTitle, standingOf } from './wording';
 
 /** What the journal does not hold. */
 export interface Moment {
@@ -43,10 +30,10 @@ export function taskRows(runs: readonly OpenRun[], moment: Moment): Row[] {
     can(open, 'decide') ? open.run.decisions.map((it) => decisionRow(open, it)) : [],
   );
   const bodies = runs.flatMap((open): Row[] => {
-    const views = taskViews(open.run);
-    const tasks = views.map(taskRowsOf(open, moment));
-    const owned = new Set(views.map(({ step }) => step));
-    const others = open.driven ? open.run.steps.filter((step) => !owned.has(step)) : [];
+    const { run } = open;
+    const tasks = run.tasks.map(taskRowsOf(open, moment));
+    const owned = new Set(run.tasks.map(({ stepId }) => stepId));
+    const others = run.driven ? run.steps.filter(({ id }) => !owned.has(id)) : [];
     const steps = others.flatMap((step) => stepRow(open, step, moment) ?? []);
     const body = [...steps, ...tasks];
     return runs.length > 1 ? [{ ...headRow(open), children: body, unfolded: true }] : [headRow(open), ...body];
@@ -54,10 +41,10 @@ export function taskRows(runs: readonly OpenRun[], moment: Moment): Row[] {
   return [...decisions, ...bodies];
 }
 
-function decisionRow(open: OpenRun, { id, kind, question, detail }: Decision): Row {
+function decisionRow(open: OpenRun, { id, kind, title, question, detail }: DecisionView): Row {
   return {
-    id: `${open.run.setup.id}/decision/${id}`,
-    label: DECISION_TITLES[kind],
+    id: `${open.run.id}/decision/${id}`,
+    label: title,
     description: kind === 'plan_approval' ? undefined : label(question),
     tooltip: paragraphs(markdownText(question), markdownText(detail.slice(0, 2000))),
     icon: ICONS.needsYou,
@@ -69,32 +56,31 @@ function decisionRow(open: OpenRun, { id, kind, question, detail }: Decision): R
 
 function headRow(open: OpenRun): Row {
   const { run } = open;
-  const stopped = run.end ? run.end.outcome === 'blocked' || run.end.outcome === 'exhausted' : run.paused !== null;
-  const description = dotted(...labelsOf(run), open.damage ?? (stopped && headlineOf(open)), run.setup.goal);
-  return { ...runRowBase(open), label: standingOf(open)[0], description: label(description) };
+  const needsReason = ['blocked', 'exhausted', 'damaged'].includes(run.standing) || run.paused !== null;
+  const description = dotted(...run.labels, needsReason && run.headline, run.goal);
+  return { ...runRowBase(open), label: run.title, description: label(description) };
 }
 
 /** Bookkeeping gets no row, since it would be gone before it could be read. */
-function stepRow(open: OpenRun, step: Step, moment: Moment): Row | null {
-  const { work } = step;
-  const id = `${open.run.setup.id}/step/${step.id}`;
+function stepRow(open: OpenRun, step: StepView, moment: Moment): Row | null {
+  const { until, call } = step;
+  const id = `${open.run.id}/step/${step.id}`;
   const elapsed = duration(Math.max(0, moment.now - step.startedAt));
-  if (work.kind === 'wait') {
-    const left = duration(Math.max(0, work.until - moment.now));
+  if (until !== null) {
+    const left = duration(Math.max(0, until - moment.now));
     return {
       id,
-      label: 'Waiting for a quota',
+      label: step.text,
       description: `${left} left`,
       icon: ['watch'],
       menus: ['retry'],
       ...targetOf(open),
     };
   }
-  if (work.kind === 'agent') {
-    const { role, agent } = work.call;
+  if (call) {
     // A worker is under its task already, which leaves more room for what it is doing.
-    const [title, who] = role === 'worker' ? [agent, null] : [callTitle(work.call), agent];
-    const description = label(dotted(who, elapsed, moment.lastLine(open.run.setup.id, step.id)));
+    const [title, who] = call.isWorker ? [call.agent, null] : [call.title, call.agent];
+    const description = label(dotted(who, elapsed, moment.lastLine(open.run.id, step.id)));
     const log = { kind: 'transcript', stepId: step.id } as const;
     return {
       id,
@@ -105,38 +91,34 @@ function stepRow(open: OpenRun, step: Step, moment: Moment): Row | null {
       ...targetOf(open, { log }),
     };
   }
-  if (!['check', 'install', 'replay', 'sync'].includes(work.kind)) return null;
-  const row = { id, label: label(describeWork(open.run, work)), description: elapsed, icon: ['terminal'] as const };
-  return work.kind === 'check'
+  if (step.isBookkeeping) return null;
+  const row = { id, label: label(step.text), description: elapsed, icon: ['terminal'] as const };
+  return step.kind === 'check'
     ? { ...row, click: 'belay.openLog', ...targetOf(open, { log: { kind: 'check', stepId: step.id } }) }
     : row;
 }
 
 /** A run may have a thousand tasks and is drawn every second, so what they share is looked up once. */
-function taskRowsOf(open: OpenRun, moment: Moment): (task: TaskView, index: number) => Row {
+function taskRowsOf(open: OpenRun, moment: Moment): (task: TaskView) => Row {
   const { run } = open;
-  const checks = new Map(checkViews(run).map((check) => [check.id, check]));
-  const lastTurns = new Map(
-    run.attempts.filter(({ call }) => call.role === 'worker').map((turn) => [turn.call.task, turn.stepId]),
-  );
-  return (task, index) => {
-    const state = required(run.tasks[index], `task ${task.id}`);
-    const stepId = lastTurns.get(task.id);
-    const worker =
-      open.driven && task.step && task.step.work.kind !== 'check' ? stepRow(open, task.step, moment) : null;
-    const isStill = task.status === 'running' && (runState(open) !== 'running' || task.waitsFor.length > 0);
+  const checks = new Map(run.checks.map((check) => [check.id, check]));
+  return (task) => {
+    const stepId = task.lastTurn;
+    const step = run.driven ? run.steps.find(({ id, kind }) => id === task.stepId && kind !== 'check') : undefined;
+    const worker = step && stepRow(open, step, moment);
+    const isStill = task.status === 'running' && (run.state !== 'running' || task.waitsFor.length > 0);
     const unfolded = run.tasks.length <= FEW_TASKS || task.status === 'running' || task.status === 'blocked';
     return {
       // VS Code keeps a row folded for as long as its id stays the same.
-      id: `${run.setup.id}/task/${task.id}/${unfolded ? 'unfolded' : 'folded'}`,
+      id: `${run.id}/task/${task.id}/${unfolded ? 'unfolded' : 'folded'}`,
       label: label(`${task.id}: ${task.deliverable}`, 80),
       description: label(dotted(progressOf(task, isStill, moment.now), task.reason)),
-      tooltip: taskTooltip(task, state.summary),
+      tooltip: taskTooltip(task),
       icon: isStill ? ICONS.paused : TASK_ICONS[task.status],
       status: task.status,
-      menus: Object.keys(state.touched).length > 0 ? ['task', 'diff'] : ['task'],
-      click: stepId && 'belay.openLog',
-      ...targetOf(open, { task: task.id, log: stepId === undefined ? undefined : { kind: 'transcript', stepId } }),
+      menus: task.change.paths.length > 0 ? ['task', 'diff'] : ['task'],
+      click: stepId === null ? undefined : 'belay.openLog',
+      ...targetOf(open, { task: task.id, log: stepId === null ? undefined : { kind: 'transcript', stepId } }),
       unfolded,
       children: [
         ...(worker ? [worker] : []),
@@ -146,12 +128,12 @@ function taskRowsOf(open: OpenRun, moment: Moment): (task: TaskView, index: numb
   };
 }
 
-function taskTooltip(task: TaskView, summary: string | null): string {
+function taskTooltip(task: TaskView): string {
   const after = task.dependsOn.length > 0 && markdownText(`after ${listOf(task.dependsOn)}`);
   return paragraphs(
     markdownText(`${task.id}: ${task.deliverable.slice(0, 1000)}`),
     dotted(`**${task.status}**`, plural(task.turns, 'turn'), after),
-    markdownText(task.reason ?? summary?.slice(0, 1000) ?? ''),
+    markdownText(task.reason ?? task.summary?.slice(0, 1000) ?? ''),
     task.reason && task.rollbackPlan && `**To roll back:** ${markdownText(task.rollbackPlan)}`,
   );
 }
@@ -165,28 +147,30 @@ function progressOf({ status, waitsFor, startedAt, endedAt }: TaskView, isStill:
 }
 
 function checkRow(open: OpenRun, task: TaskView, view: CheckView): Row {
-  const { check, tolerated } = view;
-  const row = { id: `${open.run.setup.id}/task/${task.id}/check/${check.id}`, label: label(check.id) };
+  const { check, text: command, tolerated } = view;
+  const row = { id: `${open.run.id}/task/${task.id}/check/${check.id}`, label: label(check.id) };
   // A pass from before a task has started says nothing about it, but a failure is what it has to mend.
   const evidence = task.startedAt === null && view.result === 'pass' ? null : view.evidence;
-  const running =
-    open.driven && view.running && (task.step === view.running || task.status === 'done') ? view.running : null;
-  const command = isRunnable(check) ? commandLine(check.command) : `after ${plural(check.iterations, 'iteration')}`;
-  const stepId = isRunnable(check) ? (running?.id ?? evidence?.stepId) : undefined;
+  const running = open.run.driven && (task.stepId === view.stepId || task.status === 'done') ? view.stepId : null;
+  const stepId = isRunnable(check) ? (running ?? evidence?.stepId ?? null) : null;
   const result = running ? 'running' : (evidence?.result ?? 'pending');
   return {
     ...row,
     description: label(
-      dotted(tolerated && 'tolerated', (result === 'fail' || result === 'unknown') && evidence?.summary, command),
+      dotted(
+        ...(evidence && !running ? view.caveats : []),
+        (result === 'fail' || result === 'unknown') && evidence?.summary,
+        command,
+      ),
     ),
     tooltip: paragraphs(
       codeBlock(command),
       markdownText(evidence?.summary ?? ''),
       evidence?.excerpt && codeBlock(evidence.excerpt.slice(-1500)),
     ),
-    icon: tolerated ? ICONS.unknown : ICONS[result],
+    icon: tolerated ? ICONS.unknown : result === 'pass' && view.isStale ? ICONS.stale : ICONS[result],
     status: result,
-    click: stepId && 'belay.openLog',
-    ...targetOf(open, { log: stepId === undefined ? undefined : { kind: 'check', stepId } }),
+    click: stepId === null ? undefined : 'belay.openLog',
+    ...targetOf(open, { log: stepId === null ? undefined : { kind: 'check', stepId } }),
   };
 }

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { plural } from '../../core/base/text';
-import { runState } from '../../core/views/status';
 import { latestActivity } from '../../runtime/store/activity';
 import { pendingDecisions } from '../decisions/announcer';
 import type { OpenRun } from '../runs/open-run';
@@ -27,7 +26,7 @@ export function registerTasksView(store: RunStore): vscode.Disposable {
     tree.view.description = dotted(done && `${done} done`, run && costOf(run));
     tree.view.message = vscode.workspace.isTrusted || store.shown.length === 0 ? undefined : RESTRICTED;
     tree.view.badge = { value: decisions, tooltip: decisions > 0 ? `${plural(decisions, 'decision')} pending` : '' };
-    clock.keepTicking(tree.view.visible && store.shown.some((open) => runState(open) === 'running'));
+    clock.keepTicking(tree.view.visible && store.shown.some(({ run }) => run.state === 'running'));
     void tree.redraw();
   };
   return vscode.Disposable.from(tree, clock, store.onDidChange(update), tree.view.onDidChangeVisibility(update));
@@ -35,10 +34,10 @@ export function registerTasksView(store: RunStore): vscode.Disposable {
 
 /** What each agent did last. It is read from the transcript, so it also shows for a run that a terminal drives. */
 async function lastLines(runs: readonly OpenRun[]): Promise<Map<string, string | undefined>> {
-  const reads = runs.flatMap(({ run, dir }) =>
+  const reads = runs.flatMap(({ run }) =>
     run.steps
-      .filter(({ work }) => work.kind === 'agent')
-      .map(async ({ id }) => [`${run.setup.id}/${id}`, await latestActivity(dir, id)] as const),
+      .filter(({ call }) => call)
+      .map(async ({ id }) => [`${run.id}/${id}`, await latestActivity(run.dir, id)] as const),
   );
   return new Map(await Promise.all(reads));
 }

@@ -2,7 +2,7 @@
 import { oneLine, plural } from '../../core/base/text';
 import { LIMIT_NAMES } from '../../core/contract/contract';
 import type { Statement } from '../../core/model/plan';
-import type { Brief, BriefCheck, BriefFinding, BriefReview, BriefTask } from '../../core/views/brief';
+import type { Brief, BriefCheck, BriefFinding, BriefReview, BriefTask } from '../../core/views/summary';
 import type { Block, Phrase } from './blocks';
 import { GUIDANCE_TITLE } from './saved-plan';
 
@@ -78,8 +78,8 @@ function guidance(brief: Brief, rulings: string[]): Block[] {
 }
 
 function criteria(brief: Brief): Block[] {
-  const rows = brief.criteria.map(({ id, text, checks, human }) => {
-    const proof = [...checks, ...(human ? ['your sign-off'] : [])];
+  const rows = brief.criteria.map(({ id, text, checks, human, review }) => {
+    const proof = [...checks, ...(review ? ["the reviewer's ruling"] : []), ...(human ? ['your sign-off'] : [])];
     return [id, text, proof.join(', ')];
   });
   return [
@@ -106,16 +106,17 @@ function taskRow(task: BriefTask): Phrase[] {
   ];
 }
 
-function commands({ checks, setupCommands }: Brief): Block[] {
-  const rows = checks.map(({ id, command, terms, origin }) => [
+function commands({ checks, setupCommands, prepareCommands }: Brief): Block[] {
+  const rows = checks.map(({ id, command, terms, origin, baseline }) => [
     id,
     command === null ? 'none' : { code: command },
     terms.join('; '),
     ORIGINS[origin],
+    baseline?.text ?? '',
   ]);
   return [
-    ...table(['Check', 'Command', 'Terms', 'From'], rows),
-    ...list([labelled('A new worktree is set up with', setupCommands)]),
+    ...table(['Check', 'Command', 'Terms', 'From', 'Baseline'], rows),
+    ...list([labelled('Before the checks', prepareCommands), labelled('A new worktree is set up with', setupCommands)]),
   ];
 }
 

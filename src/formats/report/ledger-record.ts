@@ -1,10 +1,12 @@
 // Findings and rounds, as a report holds them.
 import type { Dispute, Finding, Round, RoundReviewer } from '../../core/model/finding';
 import type { PlanReview } from '../../core/model/plan';
+import type { FindingView, RoundView } from '../../core/views/summary';
 
 type Kept = 'id' | 'source' | 'severity' | 'salience' | 'state' | 'claim' | 'file' | 'line' | 'quote' | 'confirmed';
 
 export interface FindingRecord extends Pick<Finding, Kept | 'link' | 'rejection'> {
+  fate: FindingView['fate'];
   required_action: string;
   raised_round: number | null;
   closed_round: number | null;
@@ -26,10 +28,11 @@ export function planReviewRecord({ followUps, ...review }: PlanReview): PlanRevi
   return { ...review, follow_ups: followUps };
 }
 
-export function findingRecord(finding: Finding): FindingRecord {
+export function findingRecord(finding: FindingView): FindingRecord {
   const { id, source, severity, salience, state, claim, file, line, quote, confirmed, link } = finding;
   return {
     ...{ id, source, severity, salience, state, claim, file, line, quote, confirmed, link },
+    fate: finding.fate,
     required_action: finding.requiredAction,
     raised_round: finding.raisedRound,
     closed_round: finding.closedRound,
@@ -39,7 +42,7 @@ export function findingRecord(finding: Finding): FindingRecord {
   };
 }
 
-export function roundRecord({ number, phase, subject, result }: Round): RoundRecord {
+export function roundRecord({ number, phase, subject, result }: RoundView): RoundRecord {
   return {
     number,
     phase,
@@ -53,6 +56,6 @@ export function roundRecord({ number, phase, subject, result }: Round): RoundRec
   };
 }
 
-export function isUnsettled({ state }: FindingRecord): boolean {
-  return state === 'open' || state === 'disputed';
+export function isUnsettled({ fate }: FindingRecord): boolean {
+  return fate === 'open' || fate === 'disputed';
 }

@@ -81,14 +81,17 @@ function placeOf({ file, line, quote, confirmed }: FindingRecord): string {
   return sentences(code(line === null ? file : `${file}:${line}`), quote !== null && !confirmed && '(unconfirmed)');
 }
 
-function fateOf({ state, raised_round, closed_round, link, rejection }: FindingRecord): string {
+function fateOf({ fate, raised_round, closed_round, link, rejection }: FindingRecord): string {
   const inRound = (round: number | null): string => (round ? ` in round ${round}` : '');
   const raised = raised_round !== null && `Raised${inRound(raised_round)}.`;
   if (rejection) {
-    return sentences(raised, `Rejected by ${text(rejection.by)}${inRound(rejection.round)}: ${text(rejection.reason)}`);
+    return sentences(
+      raised,
+      `${fate === 'accepted' ? 'Accepted' : 'Rejected'} by ${text(rejection.by)}${inRound(rejection.round)}: ${text(rejection.reason)}`,
+    );
   }
-  if (state !== 'resolved') return sentences(raised, `Still **${state}**.`);
-  return sentences(raised, link === null ? `Resolved${inRound(closed_round)}.` : `Resolved as part of ${link}.`);
+  if (fate === 'open' || fate === 'disputed') return sentences(raised, `Still **${fate}**.`);
+  return sentences(raised, link === null ? `Fixed${inRound(closed_round)}.` : `Merged into ${link}.`);
 }
 
 export function disputesSection({ findings }: Report): string {

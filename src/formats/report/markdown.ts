@@ -3,6 +3,7 @@
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { clip, commandLine, duration, listOf, oneLine, plural } from '../../core/base/text';
+import type { ProofView, Summary } from '../../core/views/summary';
 import { isUnsettled } from './ledger-record';
 import { disputesSection, findingsSection, planReviewSection, roundsSection } from './markdown-review';
 import { code, list, paragraphs, quotation, section, sentences, table, text } from './markup';
@@ -13,15 +14,16 @@ const GOAL_CHARS = 4000;
 const SUMMARY_CHARS = 1000;
 const LISTED_PATHS = 200;
 
-/** `root` is the top of the checkout. */
-export function markdownOf(report: Report, root: string): string {
+/** All that an agent or a person wrote comes from `report`, where it has been cleaned. */
+export function markdownOf(report: Report, run: Summary): string {
   const body = paragraphs(
     opening(report),
+    criteriaSection(report),
+    run.hasProof && proofSection(report, run.proof),
     remainsSection(report),
     tasksSection(report),
     filesSection(report),
     checksSection(report),
-    criteriaSection(report),
     planReviewSection(report),
     roundsSection(report),
     findingsSection(report),
@@ -30,7 +32,7 @@ export function markdownOf(report: Report, root: string): string {
     choicesSection(report),
     section('Notices', list(report.notices.map((notice) => `Note: ${text(notice)}`))),
     usageSection(report),
-    stateSection(report, root),
+    stateSection(report, run.root),
   );
   return `---\n${frontMatter(report)}---\n\n${body}\n`;
 }
@@ -45,12 +47,12 @@ function frontMatter(report: Report): string {
   return stringify({ ...fields, started_at, ended_at, dir }, { lineWidth: 0 });
 }
 
-function opening({ goal, outcome, state, reason, labels }: Report): string {
+function opening({ goal, outcome, title: standing, headline, labels }: Report): string {
   const title = titleOf(goal);
-  const verdict = `**Outcome: ${outcome ?? `none yet, ${state}`}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}.**`;
+  const verdict = `**Outcome: ${outcome === null ? 'none yet, ' : ''}${standing.toLowerCase()}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}.**`;
   return paragraphs(
     `# ${text(title)}`,
-    sentences(verdict, text(reason)),
+    sentences(verdict, text(headline)),
     goal.trim() !== title && quotation(clip(goal, GOAL_CHARS)),
   );
 }
@@ -66,8 +68,8 @@ function remainsSection({ decisions, tasks, checks, findings, outcome }: Report)
     ...decisions.map(({ id, question, options }) => `Decision ${id}: ${text(question)} (${options.join(', ')})`),
     ...tasks.filter(({ finished }) => !finished).map(unfinished),
     ...checks
-      .filter(({ result, tolerated }) => result !== 'pass' && !tolerated)
-      .map(({ id, after }) => `Check ${text(id)}: ${resultOf(after)}`),
+      .filter(({ passes, tolerated }) => !passes && !tolerated)
+      .map((check) => `Check ${text(check.id)}: ${latestOf(check)}`),
     ...findings
       .filter(isUnsettled)
       .map(({ id, state, claim, required_action }) =>
@@ -109,18 +111,18 @@ function filesSection({ files, artifacts, tasks }: Report): string {
   );
 }
 
-function checksSection({ checks, tree }: Report): string {
-  const rows = checks.map(({ id, command, before, after, tolerated }) => [
-    text(id),
-    command ? code(commandLine(command)) : 'a count of iterations',
-    resultOf(before),
-    sentences(
-      resultOf(after),
-      tolerated && '(tolerated)',
-      after !== null && after.tree !== tree && '(on an earlier tree)',
-    ),
+function checksSection({ checks }: Report): string {
+  const rows = checks.map((check) => [
+    text(check.id),
+    check.command ? code(commandLine(check.command)) : 'a count of iterations',
+    resultOf(check.before),
+    latestOf(check),
   ]);
   return section('Checks', table(['Check', 'Command', 'Before', 'After'], rows));
+}
+
+function latestOf({ after, caveats }: Report['checks'][number]): string {
+  return sentences(resultOf(after), caveats.length > 0 && `(${caveats.join(', ')})`);
 }
 
 function resultOf(record: ResultRecord | null): string {
@@ -129,14 +131,23 @@ function resultOf(record: ResultRecord | null): string {
   return text(summary.startsWith(result) ? summary : [result, summary].filter(Boolean).join(': '));
 }
 
-function criteriaSection({ criteria, attested_by }: Report): string {
-  const signature = attested_by === null ? 'a signature, not given' : `signed by ${attested_by}`;
-  const rows = criteria.map(({ id, text: statement, check_ids, human }) => [
+function stateOf(state: ProofView['state']): string {
+  return state === 'unmet' ? '**unmet**' : state;
+}
+
+function criteriaSection({ criteria }: Report): string {
+  const rows = criteria.map(({ id, text: statement, state, evidence }) => [
     text(id),
     text(statement),
-    text([...check_ids, ...(human ? [signature] : [])].join(', ')),
+    stateOf(state),
+    text(evidence),
   ]);
-  return section('Criteria', table(['Id', 'Criterion', 'Proof'], rows));
+  return section('Criteria', table(['Id', 'Criterion', 'State', 'Evidence'], rows));
+}
+
+function proofSection({ proof }: Report, titled: ProofView[]): string {
+  const rows = proof.map((row, index) => [titled[index]?.title ?? row.id, stateOf(row.state), text(row.text)]);
+  return section('Proof', table(['Row', 'State', 'Evidence'], rows));
 }
 
 function decisionsSection({ answered, notes }: Report): string {

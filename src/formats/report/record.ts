@@ -2,12 +2,8 @@
 import { maskSecrets } from '../../core/base/secrets';
 import { inert } from '../../core/base/text';
 import { isRunnable } from '../../core/contract/contract';
-import type { Evidence } from '../../core/model/evidence';
-import { isFinished } from '../../core/model/lookup';
-import type { Run } from '../../core/model/run';
-import { usageBy, usageOf, type Totals } from '../../core/model/usage';
-import { checkViews, taskViews } from '../../core/views/progress';
-import { statusOf, type Status } from '../../core/views/status';
+import { type Status, statusOf } from '../../core/views/status-json';
+import type { CheckView, CriterionView, Summary, Totals } from '../../core/views/summary';
 import type { Environment } from '../../system/process';
 import {
   planReviewRecord,
@@ -18,12 +14,9 @@ import {
   type RoundRecord,
 } from './ledger-record';
 
-export interface ReportView {
-  run: Run;
-  driven: boolean;
-  dir: string;
+/** What a report needs besides the run. */
+export interface Surroundings {
   files: { path: string; status: string; added: number | null; removed: number | null }[];
-  damage?: string | null;
   /** The values of its secret-named variables are masked too. */
   env?: Environment;
 }
@@ -39,18 +32,21 @@ export interface SpendRecord {
 }
 
 export interface ResultRecord {
-  result: Evidence['result'];
+  result: CheckView['result'];
   summary: string;
   tree: string;
 }
 
 /** The status that the command line prints, with more in each entry and more entries. */
 export interface Report extends Omit<Status, 'criteria' | 'usage' | 'tasks' | 'checks' | 'findings'> {
+  /** The standing and the reason in words that suit any reader: they name no flag. */
+  title: string;
+  headline: string;
   started_at: string;
   ended_at: string | null;
   contract_hash: string | null;
   usage: Status['usage'] & SpendRecord & Record<'by_role' | 'by_task', (SpendRecord & { name: string })[]>;
-  criteria: { id: string; text: string; check_ids: string[]; human: boolean }[];
+  criteria: (Omit<CriterionView, 'tests'> & { tests: string[] })[];
   tasks: {
     id: string;
     status: string;
@@ -64,54 +60,62 @@ export interface Report extends Omit<Status, 'criteria' | 'usage' | 'tasks' | 'c
   }[];
   checks: (Status['checks'][number] & {
     command: string[] | null;
+    caveats: string[];
+    passes: boolean;
     before: ResultRecord | null;
     after: ResultRecord | null;
   })[];
-  files: ReportView['files'];
+  files: Surroundings['files'];
   artifacts: string[];
   plan_review: PlanReviewRecord | null;
   rounds: RoundRecord[];
   findings: FindingRecord[];
   answered: { id: string; kind: string; question: string; option: string; note: string | null; by: string }[];
   notes: string[];
-  choices: Run['choices'];
+  choices: Summary['record']['choices'];
   attested_by: string | null;
   shipped: { how: string; where: string }[];
 }
 
-export function recordOf(view: ReportView): Report {
-  const { run } = view;
-  const status = statusOf({ ...view, damage: view.damage ?? null });
-  const spendBy = (grouping: 'role' | 'task'): (SpendRecord & { name: string })[] =>
-    usageBy(run, grouping).map((totals) => ({ name: totals.name, ...spendOf(totals) }));
+export function recordOf(run: Summary, { files, env }: Surroundings): Report {
+  const { record, budget } = run;
+  const status = statusOf(run);
+  const named = (totals: Totals & { name: string }): SpendRecord & { name: string } => ({
+    name: totals.name,
+    ...spendOf(totals),
+  });
   const report: Report = {
     ...status,
+    title: run.title,
+    headline: run.headline,
     started_at: new Date(run.startedAt).toISOString(),
     ended_at: run.end && new Date(run.end.at).toISOString(),
-    contract_hash: run.contractHash,
-    usage: { ...status.usage, ...spendOf(usageOf(run)), by_role: spendBy('role'), by_task: spendBy('task') },
-    criteria: (run.contract ?? run.planning?.drafts.at(-1)?.contract)?.criteria ?? [],
-    tasks: tasksOf(run),
-    checks: checksOf(run),
-    files: view.files.map(({ path, status, added, removed }) => ({ path, status, added, removed })),
-    artifacts: run.artifacts,
-    plan_review: run.planning?.review ? planReviewRecord(run.planning.review) : null,
+    contract_hash: record.contractHash,
+    usage: {
+      ...status.usage,
+      ...spendOf(run.usage),
+      by_role: budget.byRole.map(named),
+      by_task: budget.byTask.map(named),
+    },
+    criteria: run.criteria.map((criterion) => ({ ...criterion, tests: criterion.tests.map(({ name }) => name) })),
+    tasks: run.tasks.map(({ id, status, deliverable, finished, turns, summary, reason, rollbackPlan }) => {
+      return { id, status, deliverable, finished, turns, summary, reason, rollback_plan: rollbackPlan };
+    }),
+    checks: run.checks.map(checkRecord),
+    files: files.map(({ path, status, added, removed }) => ({ path, status, added, removed })),
+    artifacts: record.artifacts,
+    plan_review: record.planReview && planReviewRecord(record.planReview),
     rounds: run.rounds.map(roundRecord),
     findings: run.findings.map(findingRecord),
-    answered: run.answered.map(({ id, kind, question, option, note, by }) => ({
-      id,
-      kind,
-      question,
-      option,
-      note,
-      by,
-    })),
-    notes: run.guidance.filter(({ kind }) => kind === 'note').map(({ text }) => text),
-    choices: run.choices,
-    attested_by: run.closing.attested?.by ?? null,
+    answered: record.answered.map(({ id, kind, question, option, note, by }) => {
+      return { id, kind, question, option, note, by };
+    }),
+    notes: record.guidance.filter(({ kind }) => kind === 'note').map(({ text }) => text),
+    choices: record.choices,
+    attested_by: record.attestedBy,
     shipped: run.shipped.map(({ how, where }) => ({ how, where })),
   };
-  return publishable(report, view.env);
+  return publishable(report, env);
 }
 
 /** A copy in which no text holds a control character or a credential. */
@@ -132,30 +136,10 @@ function spendOf({ calls, activeMs, tokens, tokensPartial, costUsd, costPartial 
   };
 }
 
-function tasksOf(run: Run): Report['tasks'] {
-  const views = taskViews(run);
-  return run.tasks.map((task, index) => ({
-    id: task.spec.id,
-    status: views[index]?.status ?? task.status,
-    deliverable: task.spec.deliverable,
-    finished: isFinished(task),
-    turns: task.turns,
-    summary: task.summary,
-    reason: task.blocked?.reason ?? null,
-    rollback_plan: task.spec.rollback_plan,
-  }));
-}
-
-function checksOf(run: Run): Report['checks'] {
-  const resultOf = (evidence: Evidence | null): ResultRecord | null =>
-    evidence && { result: evidence.result, summary: evidence.summary, tree: evidence.tree };
-  return checkViews(run).map(({ id, check, result, tree, tolerated, before, evidence }) => ({
-    id,
-    result,
-    tree,
-    tolerated,
-    command: isRunnable(check) ? check.command : null,
-    before: resultOf(before),
-    after: resultOf(evidence),
-  }));
+function checkRecord(view: CheckView): Report['checks'][number] {
+  const { id, check, result, tree, tolerated, caveats, passes, before, evidence } = view;
+  const resultOf = (reading: CheckView['evidence']): ResultRecord | null =>
+    reading && { result: reading.result, summary: reading.summary, tree: reading.tree };
+  const command = isRunnable(check) ? check.command : null;
+  return { id, result, tree, tolerated, caveats, passes, command, before: resultOf(before), after: resultOf(evidence) };
 }

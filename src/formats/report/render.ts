@@ -1,12 +1,13 @@
+import type { Summary } from '../../core/views/summary';
 import { markdownOf } from './markdown';
-import { recordOf, type ReportView } from './record';
+import { recordOf, type Surroundings } from './record';
 import { sarifOf } from './sarif';
 
-export function renderReport(view: ReportView, format: 'md' | 'json' | 'sarif'): string {
-  const report = recordOf(view);
+export function renderReport(run: Summary, format: 'md' | 'json' | 'sarif', surroundings: Surroundings): string {
+  const report = recordOf(run, surroundings);
   switch (format) {
     case 'md':
-      return markdownOf(report, view.run.setup.site.root);
+      return markdownOf(report, run);
     case 'json':
       return asJson(report);
     case 'sarif':

@@ -1,6 +1,6 @@
 // The ledger as SARIF 2.1.0, for code scanning.
 import type { Location, Log, Result } from 'sarif';
-import type { FindingRecord } from './ledger-record';
+import { type FindingRecord, isUnsettled } from './ledger-record';
 import type { Report } from './record';
 
 const RULES: Record<FindingRecord['source'], string> = {
@@ -18,11 +18,14 @@ export function sarifOf(report: Report): Log {
   const failures = report.checks
     .filter(({ result, tolerated }) => result !== 'pass' && !tolerated)
     .map((check) => ({ level: 'error' as const, message: messageOf(`Check ${check.id}: ${check.result}`) }));
+  const unplaced = report.findings
+    .filter((finding) => isFromReport(finding) && isUnsettled(finding))
+    .map((finding) => ({ level: LEVELS[finding.severity], message: messageOf(`${finding.id}: ${finding.claim}`) }));
   const invocation = {
     executionSuccessful: state === 'waiting' || (outcome !== null && outcome !== 'cancelled'),
     startTimeUtc: started_at,
     endTimeUtc: ended_at ?? undefined,
-    toolExecutionNotifications: failures,
+    toolExecutionNotifications: [...failures, ...unplaced],
   };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -31,11 +34,16 @@ export function sarifOf(report: Report): Log {
       {
         tool: { driver: { name: 'Belay', rules } },
         invocations: [invocation],
-        results: report.findings.map(resultOf),
+        results: report.findings.filter((finding) => !isFromReport(finding)).map(resultOf),
         properties: { id, state, outcome, reason, labels, assurance, tree },
       },
     ],
   };
+}
+
+/** What the guard read in a runner's report is in no file, and code scanning refuses a result with no location. */
+function isFromReport({ source, file }: FindingRecord): boolean {
+  return source === 'guard' && file === null;
 }
 
 function resultOf(finding: FindingRecord): Result {

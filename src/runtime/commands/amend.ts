@@ -6,7 +6,7 @@ import { type Contract, LIMIT_NAMES, type Task } from '../../core/contract/contr
 import { isRecord } from '../../core/contract/faults';
 import { validateContract } from '../../core/contract/validate';
 import type { Run } from '../../core/model/run';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import { recognise } from '../../formats/recognise';
 import { readTextFile } from '../../formats/text-file';
 import { parseWorkFile } from '../../formats/work-file';
@@ -15,7 +15,7 @@ import { describeProblems } from '../preflight/work';
 import type { Project } from '../store/project';
 import { readRun } from '../store/runs';
 
-export async function amendRun(project: Project, id: string, file: string): Promise<RunView> {
+export async function amendRun(project: Project, id: string, file: string): Promise<Summary> {
   const { run } = await readRun(project, id);
   const current = run.contract;
   if (current === null)

@@ -5,6 +5,7 @@ import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
 import type { Run } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
+import { whyNotShip } from '../../core/views/actions';
 import { findProgram } from '../../system/programs';
 import {
   advanceHead,
@@ -21,7 +22,7 @@ import { type Carried, carry } from '../../workspace/snapshots/history';
 import { whileClaimed } from '../driver/checkout-claim';
 import { withRun } from '../driver/requests';
 import { branchNameFor, describeRun } from '../shipping/description';
-import { checkoutOf, currentTree, isInCheckout, isUndone, pathsBetween, workOf, writeFiles } from '../shipping/result';
+import { checkoutOf, currentTree, isInCheckout, pathsBetween, workOf, writeFiles } from '../shipping/result';
 import { verifyTree } from '../shipping/verify';
 import { type Project, runDir } from '../store/project';
 
@@ -56,27 +57,13 @@ const SHORT_ID_CHARS = 12;
 
 export function shipRun(project: Project, id: string, how: Way, options: ShipOptions = {}): Promise<Shipped> {
   return withRun(project, id, async (run, record) => {
-    await requireResult(project, run);
+    const refusal = whyNotShip(run);
+    if (refusal !== null) throw new UserError(refusal);
     const checkout = await checkoutOf(project, run);
     const [where, { paths, leftAlone }] = await ship({ ...options, project, run, checkout }, how);
     await record({ type: 'shipped', how: how.kind, where });
     return { where, paths, leftAlone };
   });
-}
-
-async function requireResult(project: Project, run: Run): Promise<void> {
-  if (await isUndone(project, run)) {
-    throw new UserError(
-      'This run was undone, so its result is not the one that was verified. Take the undo back first.',
-    );
-  }
-  if (run.end?.outcome !== 'succeeded') {
-    const state = run.end ? `ended as ${run.end.outcome}` : 'has not finished';
-    throw new UserError(
-      `Only a run that succeeded can be shipped, and this one ${state}. See its report for what remains.`,
-    );
-  }
-  if (run.changes.length === 0) throw new UserError('This run changed no files, so there is nothing to ship.');
 }
 
 function ship(shipment: Shipment, how: Way): Promise<[string, Result]> {

@@ -3,7 +3,8 @@ import { UserError } from '../../core/base/errors';
 import type { RecordedEvent } from '../../core/events/evolve';
 import { decide, note } from '../../core/inputs/decide';
 import type { Report, Request } from '../../core/model/inputs';
-import type { RunView } from '../../core/views/status';
+import { newsOf } from '../../core/views/narration';
+import { type News, type Summary, summaryOf } from '../../core/views/summary';
 import { keepAwakeCommand } from '../../system/keep-awake';
 import type { Project } from '../store/project';
 import { openRunLog, type RunLog } from '../store/run-log';
@@ -22,7 +23,7 @@ export interface DriveOptions {
   /** Keep the lock while only decisions remain, and go on when one is answered from anywhere. */
   stay?: boolean;
   debug?: boolean;
-  onChange?(view: RunView, events: RecordedEvent[]): void;
+  onChange?(run: Summary, news: News[]): void;
 }
 
 /** What a driver holds, and gives up at its end. */
@@ -34,7 +35,7 @@ export interface Holdings {
 }
 
 export class Drive {
-  readonly finished: Promise<RunView>;
+  readonly finished: Promise<Summary>;
   readonly #project: Project;
   readonly #held: Holdings;
   readonly #options: DriveOptions;
@@ -46,7 +47,7 @@ export class Drive {
   /** Notifications go out in order and hold nothing up. This gives the last reason why one failed. */
   #notifications = Promise.resolve<string | null>(null);
   #awake: AbortController | undefined;
-  #settle: (ending: Promise<RunView>) => void = () => undefined;
+  #settle: (ending: Promise<Summary>) => void = () => undefined;
   #isOver = false;
 
   constructor(project: Project, held: Holdings, options: DriveOptions) {
@@ -112,13 +113,13 @@ export class Drive {
     this.#take(report).catch((error: unknown) => this.#end(error));
   }
 
-  #view(driven: boolean): RunView {
-    return { run: this.#held.store.run, driven, dir: this.#held.dir, damage: null };
+  #summary(driven: boolean): Summary {
+    return summaryOf({ run: this.#held.store.run, driven, dir: this.#held.dir, damage: null });
   }
 
   async #actOn(events: RecordedEvent[]): Promise<void> {
-    const view = this.#view(true);
-    const { run } = view;
+    const summary = this.#summary(true);
+    const { run } = this.#held.store;
     const isIdle = run.steps.length === 0;
     await this.#log.debug('events', events);
     await this.#steps.stopUnwanted(run);
@@ -128,14 +129,14 @@ export class Drive {
     await this.#keepAwake(!isIdle);
 
     const sideJobs = [
-      writePlan(view, events),
-      ...(isIdle ? [pinHistory(this.#project, run), writeReport(this.#project, view)] : []),
+      writePlan(summary, events),
+      ...(isIdle ? [pinHistory(this.#project, run), writeReport(this.#project, summary)] : []),
     ];
     await Promise.all(sideJobs.map((job) => job.catch((error: unknown) => this.#log.crash(error))));
     this.#notifications = this.#notifications.then(
-      async (failure) => (await notify(this.#project, view, events, this.#supervisor.launch)) ?? failure,
+      async (failure) => (await notify(this.#project, run.setup, summary, events, this.#supervisor.launch)) ?? failure,
     );
-    this.#options.onChange?.(view, events);
+    this.#options.onChange?.(summary, newsOf(run, events));
     if (isIdle && (run.end || run.paused !== null || !this.#options.stay)) this.#end();
   }
 
@@ -156,7 +157,7 @@ export class Drive {
     this.#settle(this.#shutDown(error));
   }
 
-  async #shutDown(error: unknown): Promise<RunView> {
+  async #shutDown(error: unknown): Promise<Summary> {
     clearInterval(this.#ticker);
     if (error !== undefined && !(error instanceof UserError)) await this.#log.crash(error);
     await this.#steps.stopUnwanted(null);
@@ -172,6 +173,6 @@ export class Drive {
     await this.#supervisor.close();
     await this.#held.release();
     if (error !== undefined) throw error as Error;
-    return this.#view(false);
+    return this.#summary(false);
   }
 }

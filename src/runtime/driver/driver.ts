@@ -6,7 +6,7 @@ import { evolve, rebuild, type RecordedEvent } from '../../core/events/evolve';
 import { begin, decide } from '../../core/inputs/decide';
 import type { Report, Request } from '../../core/model/inputs';
 import type { Setup } from '../../core/model/setup';
-import type { RunView } from '../../core/views/status';
+import type { Summary } from '../../core/views/summary';
 import { BEGINNING, openJournal, type Entry } from '../store/journal';
 import { acquire, type Line } from '../store/lock';
 import { journalFile, runDir, type Project } from '../store/project';
@@ -20,7 +20,7 @@ export type { DriveOptions };
 export interface Driver {
   id: string;
   /** Resolves when the run has ended or paused, or without `stay`, when only decisions remain. */
-  finished: Promise<RunView>;
+  finished: Promise<Summary>;
   /** Ends its agents and records nothing, so that the run shows as interrupted. */
   abandon(): Promise<void>;
 }

@@ -4,7 +4,9 @@ import path from 'node:path';
 import { maskSecrets } from '../../core/base/secrets';
 import type { RecordedEvent } from '../../core/events/evolve';
 import type { Run } from '../../core/model/run';
-import { statusOf, type RunView } from '../../core/views/status';
+import type { Setup } from '../../core/model/setup';
+import { statusOf } from '../../core/views/status-json';
+import type { Summary } from '../../core/views/summary';
 import { renderPlan } from '../../formats/plan-document';
 import type { Launch } from '../../system/process';
 import { gitLine } from '../../workspace/git/git';
@@ -17,18 +19,19 @@ const PLAN_EVENTS: RecordedEvent['type'][] = [
   'draft-accepted',
   'plan-reviewed',
   'plan-approved',
+  'checks-surveyed',
   'decision-asked',
   'run-ended',
 ];
 
-export async function writePlan({ run, dir }: RunView, events: readonly RecordedEvent[]): Promise<void> {
+export async function writePlan(run: Summary, events: readonly RecordedEvent[]): Promise<void> {
   const isPlanning = !run.contract || events.some(({ type }) => type === 'plan-approved');
-  if (!isPlanning || !run.planning?.drafts.length || !events.some(({ type }) => PLAN_EVENTS.includes(type))) return;
-  await fs.writeFile(planFile(dir), renderPlan(run));
+  if (!isPlanning || !run.actions.includes('plan') || !events.some(({ type }) => PLAN_EVENTS.includes(type))) return;
+  await fs.writeFile(planFile(run.dir), renderPlan(run));
 }
 
-export async function writeReport(project: Project, view: RunView): Promise<void> {
-  await fs.writeFile(path.join(view.dir, 'report.md'), await reportOf(project, view, 'md'));
+export async function writeReport(project: Project, run: Summary): Promise<void> {
+  await fs.writeFile(path.join(run.dir, 'report.md'), await reportOf(project, run, 'md'));
 }
 
 /** Undo, diffs and findings name trees between the checkpoints too. One tree that holds them all keeps git from collecting them. */
@@ -49,18 +52,18 @@ export async function pinHistory({ checkout }: Project, run: Run): Promise<void>
 /** Gives the status to the person's `notify` command when a decision is due or the run ends. Says why if that fails. */
 export async function notify(
   { host }: Project,
-  view: RunView,
+  { settings, site }: Setup,
+  run: Summary,
   events: readonly RecordedEvent[],
   launch: Launch,
 ): Promise<string | null> {
-  const { settings, site } = view.run.setup;
   const { command } = settings.notify;
   if (command.length === 0 || !events.some(({ type }) => type === 'decision-asked' || type === 'run-ended'))
     return null;
   const child = launch({ command, cwd: site.root, signal: AbortSignal.timeout(NOTIFY_TIMEOUT_MS) });
   child.stdout.resume();
   child.stderr.resume();
-  const masked = JSON.stringify(statusOf(view), (_key, value: unknown) =>
+  const masked = JSON.stringify(statusOf(run), (_key, value: unknown) =>
     typeof value === 'string' ? maskSecrets(value, host.env) : value,
   );
   child.stdin.on('error', () => undefined).end(`${masked}\n`);

@@ -2,11 +2,11 @@
 import { note } from '../../core/inputs/decide';
 import type { Report, Request } from '../../core/model/inputs';
 import type { Run } from '../../core/model/run';
-import type { RunView } from '../../core/views/status';
+import { type Summary, summaryOf } from '../../core/views/summary';
 import { acquire, type Line, type Lock } from '../store/lock';
 import { runDir, type Project } from '../store/project';
-import { readRun } from '../store/runs';
 import { openStore } from '../store/store';
+import { readSummary } from '../store/summaries';
 import { driverName } from './checkout-claim';
 import { deliver, personAt } from './control';
 import { driveWith, RunBusy } from './driver';
@@ -15,9 +15,9 @@ import { writeReport } from './publish';
 type Use<T> = (run: Run, record: (input: Report | Request) => Promise<void>) => Promise<T>;
 
 /** Through the driver if there is one. Otherwise the request is recorded, and no agent or check is started. */
-export async function send(project: Project, id: string, request: Request): Promise<RunView> {
+export async function send(project: Project, id: string, request: Request): Promise<Summary> {
   while (!(await trySending(project, id, request)));
-  return readRun(project, id);
+  return readSummary(project, id);
 }
 
 /** False when a driver came or went at that very moment. */
@@ -68,7 +68,9 @@ async function holding<T>(project: Project, id: string, lock: Lock, use: Use<T>)
     const record = async (input: Report | Request): Promise<void> => {
       await store.record(note(store.run, { ...input, at: Date.now(), by: personAt(project.host) }));
       // The report is a convenience that any later command can write again.
-      await writeReport(project, { run: store.run, driven: false, dir, damage: null }).catch(() => undefined);
+      await writeReport(project, summaryOf({ run: store.run, driven: false, dir, damage: null })).catch(
+        () => undefined,
+      );
     };
     return await use(store.run, record).finally(() => store.close());
   } finally {

@@ -2,6 +2,7 @@
 import { maskSecrets } from '../../core/base/secrets';
 import { clip, inert, oneLine } from '../../core/base/text';
 import type { Run } from '../../core/model/run';
+import { summaryOf } from '../../core/views/summary';
 import { type Project, runDir } from '../store/project';
 import { reportOf } from '../store/report';
 
@@ -16,8 +17,8 @@ const MOST_BODY_CHARS = 60_000;
 const FRONT_MATTER = /^---\n.*?\n---\n/s;
 
 export async function describeRun(project: Project, run: Run, title: string | undefined): Promise<Description> {
-  const view = { run, driven: false, dir: runDir(project, run.setup.id), damage: null };
-  const report = (await reportOf(project, view, 'md')).replace(FRONT_MATTER, '');
+  const summary = summaryOf({ run, driven: false, dir: runDir(project, run.setup.id), damage: null });
+  const report = (await reportOf(project, summary, 'md')).replace(FRONT_MATTER, '');
   const fit = (text: string): string => maskSecrets(inert(text), project.host.env).trim();
   const [firstLine = ''] = fit(run.contract?.objective ?? run.setup.goal).split('\n');
   const subject = title === undefined ? oneLine(firstLine.replace(/^#+\s+/, ''), MOST_TITLE_CHARS) : fit(title);

@@ -7,24 +7,14 @@ import { diffEntries } from '../../workspace/git/entries';
 import { type Dir, orNull } from '../../workspace/git/git';
 import { commonDirOf, findGitDir } from '../../workspace/git/repository';
 import { applyChange, conflictsOnDisk } from '../../workspace/snapshots/apply';
-import { netChange } from '../../workspace/snapshots/history';
 import { snapshotOnce } from '../../workspace/snapshots/snapshot';
 import { placeDir, type Project } from '../store/project';
 
-/** Whether the checkout's files have been given the result, or it was made there. */
-export function isInCheckout(run: Run): boolean {
-  const applied = run.shipped.some(({ how }) => how === 'apply' || how === 'commit');
-  return run.home === 'checkout' || applied || run.closing.delivery?.stage === 'verified';
-}
+export { isInCheckout } from '../../core/views/status';
 
 /** The run's changes up to the last that is not an undo. */
 export function workOf(run: Run): Change[] {
   return run.changes.slice(0, run.changes.findLastIndex((change) => !change.undo) + 1);
-}
-
-/** Whether the undos since then leave anything taken out. An undo that was itself undone does not. */
-export async function isUndone(project: Project, run: Run): Promise<boolean> {
-  return (await netChange(project.checkout, run.changes.slice(workOf(run).length))) !== null;
 }
 
 /** Null when the folder is gone or is another repository's, as it is once this one has been moved or copied. */

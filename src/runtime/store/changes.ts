@@ -1,6 +1,6 @@
 // What a run changed, for the editor and the command line, which do not reach into the workspace themselves.
-import type { Run } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
+import type { Summary } from '../../core/views/summary';
 import { changedFiles, type FileChange, readFileAt } from '../../workspace/git/trees';
 import { netChange, type Span } from '../../workspace/snapshots/history';
 import type { Project } from './project';
@@ -9,11 +9,11 @@ export { initRepository, NotARepository } from '../../workspace/git/repository';
 export type { FileChange };
 
 /** Two trees that differ by the run's changes, without the person's edits. Null when it has changed nothing. */
-export function runSpan(project: Project, run: Run): Promise<Span | null> {
+export function runSpan(project: Project, run: Summary): Promise<Span | null> {
   return netChange(project.checkout, run.changes);
 }
 
-export async function runFiles(project: Project, run: Run): Promise<FileChange[]> {
+export async function runFiles(project: Project, run: Summary): Promise<FileChange[]> {
   const span = await runSpan(project, run);
   return span ? filesBetween(project, span.from, span.to) : [];
 }

@@ -4,7 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
-import type { RunView } from '../../core/views/status';
+import type { RunView } from '../../core/views/state';
 import { ifPresent } from '../../workspace/git/paths';
 import { dial, type Line } from './lock';
 import { journalFile, runDir, type Project } from './project';

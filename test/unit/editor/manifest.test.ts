@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import manifest from '../../../package.json';
-import { ABILITIES } from '../../../src/editor/runs/open-run';
+import { ACTIONS } from '../../../src/core/views/summary';
 import { PROJECT_ROOT } from '../../support/scratch';
 
 const { contributes, capabilities, activationEvents } = manifest;
@@ -54,10 +54,10 @@ describe('the manifest', () => {
 
   it('shows menus on conditions that the source can make true', () => {
     const all = conditions.join('\n');
-    allAmong(captures(all, /belay\.can\.(\w+)/g), ABILITIES);
+    allAmong(captures(all, /belay\.can\.(\w+)/g), ACTIONS);
     allAmong(captures(all, /view == ([\w.]+)/g), views);
     const words = captures(all, /viewItem =~ \/\\b(\w+)/g);
-    allAmong(words, [...ABILITIES, ...words.filter(inSource)]);
+    allAmong(words, [...ACTIONS, ...words.filter(inSource)]);
   });
 
   it('offers every command somewhere', () => {

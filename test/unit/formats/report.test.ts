@@ -12,6 +12,7 @@ import { parse } from 'yaml';
 import type { Event } from '../../../src/core/events/evolve';
 import type { Run } from '../../../src/core/model/run';
 import { callTo } from '../../../src/core/rules/common/calls';
+import { summaryOf } from '../../../src/core/views/summary';
 import { text } from '../../../src/formats/report/markup';
 import { renderReport } from '../../../src/formats/report/render';
 import { closed, contractWith, evidence, holds, opened, raised, runAfter, TOKEN, turn } from '../packets/sample';
@@ -21,7 +22,10 @@ const FILES = [{ path: 'src/sum.js', status: 'modified', added: 2, removed: 1 }]
 
 function report(run: Run, format: 'md' | 'json' | 'sarif' = 'md', files = FILES): string {
   const dir = `/repo/.git/belay/runs/${run.setup.id}`;
-  return renderReport({ run, driven: false, dir, files, env: { API_SECRET: 'correct-horse-battery' } }, format);
+  return renderReport(summaryOf({ run, driven: false, dir, damage: null }), format, {
+    files,
+    env: { API_SECRET: 'correct-horse-battery' },
+  });
 }
 
 const bodyOf = (markdown: string): string => markdown.slice(markdown.indexOf('\n---\n') + 5);
@@ -82,7 +86,7 @@ describe('the Markdown report', () => {
         '- `src/sum.js` (modified, +2 -1)',
         '| unit | `npm test` | pass | fail: Words',
         'Rejected by Ada in round 1: Words',
-        '`src/sum.js:0` (unconfirmed) | Raised in round 1. Resolved in round 2.',
+        '`src/sum.js:0` (unconfirmed) | Raised in round 1. Fixed in round 2.',
         '| D-F-2 | Words | Words | Finding rejected: Words |',
         '**answer**, by Ada: Words',
         '`.git/belay/runs/20260101-090000-000-ab1c`',

@@ -1,13 +1,12 @@
 // What the panel is told about real runs, which the built command line makes with scripted agents.
 import assert from 'node:assert/strict';
 import { required } from '../../../src/core/base/errors';
-import { type Brief, briefOf } from '../../../src/core/views/brief';
-import type { RunView } from '../../../src/core/views/status';
+import type { Brief, Summary } from '../../../src/core/views/summary';
 import { FROM_PANEL, type PanelRun } from '../../../src/editor/plan-panel/messages';
 import { panelRunOf } from '../../../src/editor/plan-panel/panel-run';
 import { createPresenter } from '../../../src/editor/plan-panel/presenter';
 import { openProject } from '../../../src/runtime/store/project';
-import { readRun } from '../../../src/runtime/store/runs';
+import { readSummary } from '../../../src/runtime/store/summaries';
 import { PROJECT_ROOT } from '../../support/scratch';
 import {
   AGAIN,
@@ -27,8 +26,8 @@ import {
   world,
 } from '../../support/world';
 
-async function viewOf(w: World, { id }: Result): Promise<RunView> {
-  return readRun(await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a test' }), id);
+async function viewOf(w: World, { id }: Result): Promise<Summary> {
+  return readSummary(await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a test' }), id);
 }
 
 describe('the brief of a revised plan', () => {
@@ -49,7 +48,7 @@ describe('the brief of a revised plan', () => {
     tasks: [{ ...contract.tasks[0], deliverable: 'Test it with negatives' }, contract.tasks[1]],
   };
   const aside = { ...BLOCKER, blocking: false, severity: 'L', claim: 'Floats are not covered' };
-  let view: RunView;
+  let view: Summary;
   let brief: Brief;
 
   before(async () => {
@@ -65,13 +64,13 @@ describe('the brief of a revised plan', () => {
       }),
     );
     view = await viewOf(w, await w.belay('run', GOAL, '--check', 'node --test', '--max-cost', '3'));
-    brief = required(briefOf(view.run), 'a brief');
+    brief = required(view.brief, 'a brief');
   });
 
   it('is bound to the hash that the pending approval names', () => {
     assert.deepEqual(
       [brief.version, brief.status, brief.hash],
-      [2, 'awaiting approval', view.run.decisions[0]?.subject],
+      [2, 'awaiting approval', view.decisions.find((each) => each.kind === 'plan_approval')?.subject.hash],
     );
     assert.equal(brief.limits.max_cost, 3);
   });
@@ -102,6 +101,20 @@ describe('the brief of a revised plan', () => {
     assert.deepEqual(changed, [['Task T2', [{ kind: 'added', text: ' with negatives' }]]]);
   });
 
+  it('shows a plan finding that the draft mends as fixed, and not as open too', () => {
+    assert.deepEqual(
+      view.findings.map(({ fate, isOpen }) => [fate, isOpen]),
+      [['fixed', false]],
+    );
+  });
+
+  it("gives the baseline of the person's check, and none for the planner's", () => {
+    assert.deepEqual(
+      brief.checks.map(({ baseline }) => baseline?.result),
+      ['fail', undefined],
+    );
+  });
+
   it('reaches the page once, with no escapes, and with nothing of a command hidden', () => {
     const present = createPresenter();
     const [first, second] = [present(view, [], 0), present(view, [], 0)];
@@ -118,8 +131,8 @@ describe('the report in the panel', () => {
   async function reportAfter(w: World, ...args: string[]): Promise<PanelRun> {
     return panelRunOf(await viewOf(w, await w.quick(...args)), [], 0);
   }
-  const proofOf = (run: PanelRun): string[] =>
-    (run.report?.proof ?? []).map(({ holds, text }) => `${holds ? '+' : '-'} ${text}`);
+  const proofOf = (run: PanelRun): unknown[] =>
+    ['checks', 'review'].map((row) => run.report?.proof.find(({ id }) => id === row)?.state);
 
   it('counts open findings by round, and says that a partial cost is a floor', async () => {
     const run = await reportAfter(
@@ -135,18 +148,26 @@ describe('the report in the panel', () => {
       run.meters.filter(({ share }) => share === null).map(({ text }) => text),
       ['unknown, limit 50M'],
     );
-    assert.deepEqual(proofOf(run), [
-      '+ The check passed on the final code',
-      '+ Reviewed by critic, a different vendor',
-    ]);
+    assert.deepEqual(proofOf(run), ['met', 'met']);
   });
 
   it('says that a run without review was not reviewed', async () => {
     const run = await reportAfter(world({ worker: [FIX] }), '--no-review');
-    assert.deepEqual(
-      [run.labels, run.cost, proofOf(run)[1]],
-      [['not reviewed'], 'unknown', '- The final code was not reviewed'],
-    );
+    assert.deepEqual([run.labels, run.cost, proofOf(run)[1]], [['not reviewed'], 'unknown', 'none']);
+  });
+
+  it('leads with Apply while only a worktree has the result, and with the undo after one', async () => {
+    const w = world({ worker: [FIX] });
+    const result = await w.quick('--isolation', 'worktree');
+    const lead = async (): Promise<unknown[]> => {
+      const { title, commands } = panelRunOf(await viewOf(w, result), [], 0);
+      return [title, commands];
+    };
+    assert.deepEqual(await lead(), ['Succeeded in a worktree', ['apply', 'view-changes', 'ship', 'undo']]);
+    await w.belay('ship', '--apply');
+    assert.deepEqual(await lead(), ['Succeeded', ['view-changes', 'ship', 'undo']]);
+    await w.belay('undo');
+    assert.deepEqual(await lead(), ['Undone', ['redo', 'view-changes']]);
   });
 
   it('claims no proof for a run that ran out, and offers to raise its limits', async () => {
@@ -156,8 +177,8 @@ describe('the report in the panel', () => {
       '1',
     );
     assert.deepEqual([run.title, run.commands[0]], ['Limit reached', 'raise-limits']);
-    assert.match(run.detail, /^The limit on iterations is used up/);
-    assert.deepEqual(proofOf(run), ['- No pass on the final code for check-1', '- The final code was not reviewed']);
+    assert.match(run.detail, /^The limit on iterations \(1\) is used up/);
+    assert.deepEqual(proofOf(run), ['unmet', 'unmet']);
   });
 });
 

@@ -104,13 +104,16 @@ describe('the Plan webview', () => {
       assert.deepEqual(await panel.posted(), answer({ option: 'autopilot', ...edits }));
     });
 
-    it('carries no edit over to another run', async () => {
+    it('keeps edits for their own run, and carries none over to another', async () => {
       const first = awaitingApproval();
       await panel.show(first);
       await button(/^Profile and limits/).click();
       await panel.page.getByRole('textbox', { name: 'Cost in USD' }).fill('900');
       await panel.show({ ...first, run: { ...first.run, id: 'run-2' } });
       assert.match(await text(), /stops at \$25/);
+      await panel.reload();
+      await panel.show(first);
+      assert.match(await text(), /stops at \$900/);
     });
 
     it('unfolds to the fixes, waivers, follow-ups, the diff and links to key files', async () => {
@@ -183,6 +186,15 @@ describe('the Plan webview', () => {
       await panel.page.locator('.tasks li:focus', { hasText: 'T280' }).waitFor();
     });
 
+    it('leads its report with the criteria, and opens a test at its line', async () => {
+      await panel.show(ended());
+      assert.deepEqual((await panel.page.locator('.fold-title').allTextContents()).slice(0, 2), ['Criteria', 'Proof']);
+      await button('quotes a comma').click();
+      assert.deepEqual(await panel.posted(), [
+        { type: 'open-file', runId: 'run-1', path: 'test/csv.test.js', line: 12 },
+      ]);
+    });
+
     it('ends with attestation, and then View Changes, Ship and Undo', async () => {
       await panel.show(awaitingAttestation());
       assert.match(await text(), /AC-2 The file opens cleanly/);
@@ -207,7 +219,7 @@ describe('the Plan webview', () => {
     'W'.repeat(60),
   ].join(' ');
   const FREE_TEXT =
-    /^(goal|summary|text|claim|title|deliverable|detail|question|command|change|reason|description|spec|path)$/;
+    /^(goal|summary|text|claim|title|deliverable|detail|question|command|change|reason|description|spec|path|evidence)$/;
 
   for (const [name, shown] of Object.entries(FACES)) {
     it(`has no serious axe-core violation in the ${name}, in any theme`, async () => {
