@@ -7,7 +7,7 @@ import { examineClaude } from './claude/examine';
 import { callCodex } from './codex/adapter';
 import { examineCodex } from './codex/examine';
 import { callCommand } from './command';
-import type { Examination } from './examination';
+import { afterVersion, type Examination } from './examination';
 
 interface Adapter<Config extends AgentConfig> {
   call(request: AgentRequest<Config>, program: string): Promise<RawAnswer>;
@@ -15,8 +15,8 @@ interface Adapter<Config extends AgentConfig> {
 }
 
 const ADAPTERS: { [Type in AgentType]: Adapter<AgentOf<Type>> } = {
-  claude: { call: callClaude, examine: examineClaude },
-  codex: { call: callCodex, examine: examineCodex },
+  claude: { call: callClaude, examine: afterVersion(examineClaude) },
+  codex: { call: callCodex, examine: afterVersion(examineCodex) },
   // The protocol's library is slow to load, and most runs never need it.
   acp: {
     call: async (...args) => (await import('./acp/adapter')).callAcp(...args),

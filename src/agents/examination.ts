@@ -18,15 +18,16 @@ export function howToInstall({ type }: AgentConfig): string {
   return install ? `Install it with: ${install}` : 'Install it, or correct its command in your configuration.';
 }
 
-/** What it says to `--version`, or the problem if it cannot say even that. */
-export async function askVersion(
-  config: AgentConfig,
-  program: string,
-  where: Surroundings,
-): Promise<Partial<Examination>> {
-  const answer = await ask(where, [program, '--version']);
-  if (answer.code !== 0) return { problem: `${doesNotRun(program, answer, where)} ${howToInstall(config)}` };
-  return { version: /\d+\.\d+\.\d+\S*/.exec(answer.stdout)?.[0] ?? null };
+type Examine<Config> = (config: Config, program: string, where: Surroundings) => Promise<Partial<Examination>>;
+
+/** A program that cannot answer `--version` is asked nothing more. */
+export function afterVersion<Config extends AgentConfig>(examine: Examine<Config>): Examine<Config> {
+  return async (config, program, where) => {
+    const answer = await ask(where, [program, '--version']);
+    if (answer.code !== 0) return { problem: `${doesNotRun(program, answer, where)} ${howToInstall(config)}` };
+    const version = /\d+\.\d+\.\d+\S*/.exec(answer.stdout)?.[0] ?? null;
+    return { version, ...(await examine(config, program, where)) };
+  };
 }
 
 export function doesNotRun(program: string, ending: Ending, { signal, env }: Surroundings): string {

@@ -13,26 +13,33 @@ export function replyJsonSchema(role: Role): JsonSchema {
     role === 'planner'
       ? REPLY_SCHEMAS.planner.extend({ contract: DRAFT_CONTRACT_SCHEMA.nullish() })
       : REPLY_SCHEMAS[role];
-  return z.toJSONSchema(reply, {
+  const schema = z.toJSONSchema(reply, {
     target: 'draft-7',
     io: 'input',
     override({ jsonSchema }) {
       // Zod bounds every integer by what a double can hold, which is noise to a model.
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.properties) Object.assign(jsonSchema, withListsKept(jsonSchema));
     },
   });
+  return withListsKept(schema);
 }
 
 /**
  * A model can fold a list into the long string before it, and the list is then absent. So no list follows free text,
  * and each is required, which has the agent ask its model again.
  */
-function withListsKept({ properties = {}, required = [] }: JsonSchema): JsonSchema {
+function withListsKept(schema: JsonSchema): JsonSchema {
+  const { anyOf, items, properties, required = [] } = schema;
+  if (anyOf) return { ...schema, anyOf: anyOf.map(withListsKept) };
+  if (typeof items === 'object' && !Array.isArray(items)) return { ...schema, items: withListsKept(items) };
+  if (!properties) return schema;
   const fields = Object.entries(properties).sort(([, a], [, b]) => Number(isText(a)) - Number(isText(b)));
   return {
-    properties: Object.fromEntries(fields),
+    ...schema,
+    properties: Object.fromEntries(
+      fields.map(([name, field]) => [name, typeof field === 'boolean' ? field : withListsKept(field)]),
+    ),
     required: fields.flatMap(([name, field]) => (isList(field) || required.includes(name) ? [name] : [])),
   };
 }

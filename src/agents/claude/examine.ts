@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ClaudeAgent } from '../../core/model/agents';
 import { ask, type Surroundings } from '../agent-process';
-import { askVersion, type Examination } from '../examination';
+import type { Examination } from '../examination';
 import { parseJson } from '../lines';
 
 const CLAUDE_LOGIN = z.object({
@@ -15,11 +15,6 @@ export async function examineClaude(
   program: string,
   where: Surroundings,
 ): Promise<Partial<Examination>> {
-  const found = await askVersion(config, program, where);
-  return found.problem ? found : { ...found, ...(await readiness(config, program, where)) };
-}
-
-async function readiness(config: ClaudeAgent, program: string, where: Surroundings): Promise<Partial<Examination>> {
   const status = CLAUDE_LOGIN.safeParse(parseJson((await ask(where, [program, 'auth', 'status'])).stdout)).data;
   if (status?.loggedIn === false) return { login: 'not logged in', problem: 'Log in with: claude auth login' };
   const subscription = status?.subscriptionType ? `${status.subscriptionType} subscription` : null;

@@ -1,19 +1,14 @@
 import type { CodexAgent } from '../../core/model/agents';
 import { ask, type Surroundings } from '../agent-process';
-import { askVersion, type Examination } from '../examination';
+import type { Examination } from '../examination';
 import { whySandboxFails } from './sandbox';
 
+/** Codex says "Not logged in" with a working provider or key, so that is no problem. It also prints part of a key. */
 export async function examineCodex(
   config: CodexAgent,
   program: string,
   where: Surroundings,
 ): Promise<Partial<Examination>> {
-  const found = await askVersion(config, program, where);
-  return found.problem ? found : { ...found, ...(await readiness(config, program, where)) };
-}
-
-/** Codex says "Not logged in" with a working provider or key, so that is no problem. It also prints part of a key. */
-async function readiness(config: CodexAgent, program: string, where: Surroundings): Promise<Partial<Examination>> {
   const usesSandbox = config.permissions !== 'full' || config.review_sandbox !== 'danger-full-access';
   const [status, problem] = await Promise.all([
     ask(where, [program, 'login', 'status']),

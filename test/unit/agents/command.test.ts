@@ -15,7 +15,7 @@ describe('a command agent', () => {
   it('is sent the documented request', async () => {
     const { transcript } = await shell(`cat; echo '${APPROVE}'`, { role: 'plan_reviewer', rows: ['scope'] });
     const { schema, ...request } = JSON.parse(transcript);
-    assert.deepEqual(schema.required, ['verdict']);
+    assert.deepEqual(schema.required, ['verdict', 'findings', 'prior']);
     assert.deepEqual(request, {
       role: 'plan_reviewer',
       prompt: 'THE "INSTRUCTIONS"\nof the role\n\nTHE PACKET',
@@ -31,7 +31,15 @@ describe('a command agent', () => {
   it('has its reply completed, and its earlier lines kept as inert text', async () => {
     const last = '{"reply":{"status":"done","extra":1},"usage":{"tokens":7,"cost_usd":0.5}}';
     const called = await shell(`printf '\\033[2Jhello\\n{"reply":{"status":"blocked"}}\\n${last}\\r\\n \\n'`);
-    assert.deepEqual(called.answer.reply, { status: 'done', summary: '', responses: [], choices: [], triggers: [] });
+    assert.deepEqual(called.answer.reply, {
+      status: 'done',
+      summary: '',
+      responses: [],
+      choices: [],
+      triggers: [],
+      proves: [],
+      behaviour: null,
+    });
     assert.equal(called.transcript, 'hello\n{"reply":{"status":"blocked"}}');
     assert.deepEqual(called.usage, { tokens: 7, costUsd: 0.5 });
   });
