@@ -18,6 +18,7 @@ const ROOMS = {
   ],
   workspace: [
     'git',
+    'history',
     'snapshots',
     'toolchain',
     'runners',
@@ -30,7 +31,18 @@ const ROOMS = {
     'replay',
     'contrast',
   ],
-  runtime: ['store', 'supervisor', 'effects', 'driver', 'preflight', 'shipping', 'commands'],
+  runtime: [
+    'store',
+    'supervisor',
+    'effects',
+    'notify',
+    'driver',
+    'github',
+    'preflight',
+    'shipping',
+    'commands',
+    'queue',
+  ],
 };
 
 const filesIn = (folder, rooms) => `^src/${folder}/(${rooms.join('|')})/[^/]+$`;
