@@ -1,5 +1,6 @@
-// Lists the machine's live processes, in the way that each system offers.
+// Lists and signals the machine's live processes, in the way that each system offers.
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { execa } from 'execa';
 
 export interface ProcessRow {
@@ -13,24 +14,54 @@ export interface ProcessRow {
   environment(): string | null;
 }
 
+const PATIENCE_MS = 15_000;
 const WINDOWS_QUERY =
   'Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object ' +
   "{ '{0} {1} {2}' -f $_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() }";
 
-export async function listProcesses(): Promise<ProcessRow[]> {
-  if (process.platform === 'linux') return readProc();
-  if (process.platform === 'win32') {
-    return parseWindowsTable(
-      await outputOf('powershell', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY]),
-    );
+export interface Processes {
+  /** Empty where the table is out of reach. */
+  list(): Promise<ProcessRow[]>;
+  /** Whether the process was there to take it. */
+  signal(pid: number, name: NodeJS.Signals | 0): boolean;
+  /** What can be done about a living root and its descendants without the table. */
+  endUnlisted(root: number): Promise<unknown>;
+}
+
+export function processesOf(platform: NodeJS.Platform, run = outputOf): Processes {
+  if (platform === 'win32') return { ...onWindows(run), signal };
+  const ps = ['-axww', platform === 'darwin' ? '-E' : '-e', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
+  return {
+    list: async () => (platform === 'linux' ? readProc() : parsePsTable(await run('/bin/ps', ps))),
+    signal,
+    endUnlisted: (root) => Promise.resolve(signal(-root, 'SIGKILL')),
+  };
+}
+
+/** A company's policy may forbid PowerShell. The full paths keep a project's own files from posing as these programs. */
+function onWindows(run: typeof outputOf): Omit<Processes, 'signal'> {
+  const system32 = (file: string): string => path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', file);
+  const query = ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY];
+  return {
+    list: async () => parseWindowsTable(await run(system32('WindowsPowerShell/v1.0/powershell.exe'), query)),
+    endUnlisted: (root) => run(system32('taskkill.exe'), ['/T', '/F', '/PID', String(root)]),
+  };
+}
+
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    // It has just gone, or it now belongs to another user.
+    return false;
   }
-  const showEnvironment = process.platform === 'darwin' ? '-E' : '-e';
-  const columns = 'pid=,ppid=,pgid=,stat=,lstart=,command=';
-  return parsePsTable(await outputOf('/bin/ps', ['-axww', showEnvironment, '-o', columns]));
 }
 
 async function outputOf(program: string, args: string[]): Promise<string> {
-  return (await execa(program, args, { reject: false, stdin: 'ignore', env: { LC_ALL: 'C' } })).stdout;
+  // The program lists itself too, and must not pass for a part of a run.
+  const env = { LC_ALL: 'C', BELAY_RUN: undefined };
+  const { failed, stdout } = await execa(program, args, { reject: false, stdin: 'ignore', timeout: PATIENCE_MS, env });
+  return failed ? '' : stdout;
 }
 
 /** /proc is memory, where a synchronous read is several times cheaper than a trip through the thread pool. */

@@ -1,11 +1,16 @@
 // macOS and Windows cannot be run here, so their process tables and shims are given as text.
 import assert from 'node:assert/strict';
-import { parsePsTable, parseWindowsTable, type ProcessRow } from '../../../src/runtime/supervisor/process-table';
-import { censusOf } from '../../../src/runtime/supervisor/process-tree';
+import {
+  parsePsTable,
+  parseWindowsTable,
+  processesOf,
+  type ProcessRow,
+} from '../../../src/runtime/supervisor/process-table';
+import { censusOf, endTree } from '../../../src/runtime/supervisor/process-tree';
 import { shimTarget } from '../../../src/runtime/supervisor/windows-shim';
 
 function members(table: ProcessRow[], known: [number, number][] = []): number[] {
-  const census = censusOf({ mark: 'mark-1', root: 100, since: 5000 }, table, new Map(known));
+  const census = censusOf({ mark: 'mark-1', root: 100, since: 5000, until: 6000 }, table, new Map(known));
   return census.members.map((row) => row.pid).sort((a, b) => a - b);
 }
 
@@ -36,6 +41,23 @@ describe('a process tree', () => {
     ];
     assert.deepEqual(members(parseWindowsTable('201 200 5002\n202 9 7000\n'), known), [201]);
   });
+
+  it("leaves out a later holder of its root's id on Windows, and that one's children", () => {
+    assert.deepEqual(members(parseWindowsTable('100 9 6500\n200 100 5001\n300 100 6600\n')), [200]);
+    assert.deepEqual(members(parseWindowsTable('100 9 5001\n300 100 6600\n')), [100, 300]);
+  });
+
+  for (const rootLives of [true, false]) {
+    it(`is ${rootLives ? '' : 'not '}left to taskkill with no PowerShell, if its root ${rootLives ? 'lives' : 'is gone'}`, async () => {
+      const ran: string[] = [];
+      const windows = processesOf('win32', async (program, args) => {
+        if (program.endsWith('taskkill.exe')) ran.push(args.join(' '));
+        return '';
+      });
+      await endTree({ mark: 'mark-1', root: 100, since: 5000 }, { ...windows, signal: () => rootLives });
+      assert.deepEqual(ran, rootLives ? ['/T /F /PID 100'] : []);
+    });
+  }
 });
 
 describe('a Windows shim', () => {

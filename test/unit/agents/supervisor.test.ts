@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { startSupervisor, type Supervisor } from '../../../src/runtime/supervisor/client';
+import { endMarked } from '../../../src/runtime/supervisor/process-tree';
 import type { Child, ProcessSpec } from '../../../src/system/process';
 import { PROJECT_ROOT, put, scratchFolder, scrubbedEnvironment } from '../../support/scratch';
 import { isAlive, until } from '../../support/world';
@@ -152,5 +154,18 @@ describe('the supervisor', () => {
     let byteCount = 0;
     for await (const chunk of child.stdout) byteCount += chunk.length;
     assert.equal(byteCount, 64 << 20);
+  });
+});
+
+describe('what a dead supervisor left', () => {
+  it("is ended by its run's mark, with its unmarked children, and another run's is left alone", async () => {
+    const id = randomUUID();
+    const [program = '', ...args] = family(STAY, 'env: {}');
+    const other = spawn(program, ['-e', STAY], { env: { BELAY_RUN: `${id}-2` }, stdio: 'ignore' });
+    const [, ...tree] = await firstJson<number[]>(spawn(program, args, { env: { BELAY_RUN: id } }).stdout);
+    const ended = await endMarked(id);
+    const alive = [...tree, other.pid ?? 0].map(isAlive);
+    other.kill();
+    assert.deepEqual([ended, alive], [2, [false, false, true]]);
   });
 });
