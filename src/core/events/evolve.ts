@@ -5,6 +5,7 @@ import type { Limits } from '../contract/contract';
 import type { Profile } from '../model/plan';
 import type { Run } from '../model/run';
 import type { Setup } from '../model/setup';
+import { changeEvents } from './changes';
 import { evidenceEvents } from './evidence';
 import { newPlace, placeEvents } from './place';
 import { newPlanning, planningEvents } from './planning';
@@ -18,6 +19,7 @@ const EVENTS = {
   ...runEvents,
   ...stepEvents,
   ...placeEvents,
+  ...changeEvents,
   ...evidenceEvents,
   ...taskEvents,
   ...reviewEvents,
@@ -140,6 +142,8 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     changes: [],
     changedPaths: [],
     personalPaths: [],
+    unclear: [],
+    losses: [],
     checkpoints: [],
     undoneTo: null,
     guarded: {},

@@ -1,16 +1,20 @@
 // Events about the folders that a run works in.
-import { findingOf, placeOf, taskOf } from '../model/lookup';
+import { placeOf } from '../model/lookup';
 import type { Install } from '../model/readings';
 import type { Run } from '../model/run';
 import type { Originals, Place, TreeId } from '../model/steps';
-import type { PlaceState, TaskState } from '../model/work-state';
+import type { PlaceState } from '../model/work-state';
 
 export function newPlace(): PlaceState {
   return {
     tree: null,
     branch: null,
+    head: null,
+    acting: null,
+    strayed: null,
     wanted: null,
     stale: 'person',
+    typed: [],
     saved: [],
     overlaps: [],
     rewriters: [],
@@ -35,7 +39,7 @@ export function unlessEmpty(originals: Originals): Originals | null {
   return Object.keys(originals).length > 0 ? originals : null;
 }
 
-const union = (some: readonly string[], more: readonly string[]): string[] => [...new Set([...some, ...more])];
+export const union = (some: readonly string[], more: readonly string[]): string[] => [...new Set([...some, ...more])];
 
 export const placeEvents = {
   'place-opened'(run: Run, e: { place: Place; tree: TreeId }): void {
@@ -51,47 +55,6 @@ export const placeEvents = {
       installed: null,
       prepared: null,
     });
-  },
-
-  'files-saved'(run: Run, e: { paths: string[] }): void {
-    const checkout = placeOf(run, 'checkout');
-    checkout.saved = [...new Set([...checkout.saved, ...e.paths])];
-  },
-
-  /** `edited` means that more than a tool has changed it since the last one. */
-  'snapshot-taken'(run: Run, e: { place: Place; tree: TreeId; branch: string | null; edited: boolean }): void {
-    const place = Object.assign(placeOf(run, e.place), { tree: e.tree, branch: e.branch, stale: null, saved: [] });
-    if (e.edited) place.rewriters = [];
-  },
-
-  'change-recorded'(run: Run, e: { from: TreeId; to: TreeId; paths: string[] }): void {
-    run.changes.push({ from: e.from, to: e.to, undo: false });
-    run.undoneTo = null;
-    run.changedPaths = union(run.changedPaths, e.paths);
-  },
-
-  /** With every reference that their edit has moved, by finding and by task. */
-  'person-edited'(
-    run: Run,
-    e: {
-      place: Place;
-      paths: string[];
-      overlaps: string[];
-      guarded: Originals;
-      restoring: Originals | null;
-      findings: { id: string; originals: Originals }[];
-      tasks: ({ id: string } & Pick<TaskState, 'touched' | 'contested'>)[];
-    },
-  ): void {
-    const place = placeOf(run, e.place);
-    Object.assign(place, { restoring: e.restoring, overlaps: union(place.overlaps, e.overlaps) });
-    run.guarded = e.guarded;
-    run.personalPaths = union(run.personalPaths, e.paths);
-    for (const { id, originals } of e.findings) {
-      const finding = findingOf(run, id);
-      finding.guard &&= { ...finding.guard, originals };
-    }
-    for (const { id, ...moved } of e.tasks) Object.assign(taskOf(run, id), moved, { inspection: null });
   },
 
   'hidden-files-changed'(run: Run, e: { hidden: Run['hidden'] }): void {

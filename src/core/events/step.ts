@@ -17,11 +17,11 @@ export const stepEvents = {
     if (work.kind === 'agent') {
       const { call } = work;
       const spend = { activeMs: 0, tokens: null, costUsd: null };
-      run.attempts.push({ stepId: id, call, startedAt: at, endedAt: null, spend, result: null });
+      run.attempts.push({ stepId: id, call, startedAt: at, aliveAt: at, endedAt: null, spend, result: null });
       if (call.task !== null) Object.assign(placeOf(run, call.place), { stale: { task: call.task }, prepared: null });
       if (call.place === run.home && call.task !== null) run.activeTask = call.task;
     } else if (work.kind === 'apply' || work.kind === 'restore' || work.kind === 'install') {
-      placeOf(run, work.place).stale = 'run';
+      Object.assign(placeOf(run, work.place), { stale: 'run', acting: { work, since: at } });
     }
   },
 
@@ -43,8 +43,8 @@ export const stepEvents = {
     for (const id of e.steps) attemptOf(run, id).shareUsd = e.shareUsd;
   },
 
-  'spend-metered'(run: Run, e: { stepId: string; spend: Spend }): void {
-    attemptOf(run, e.stepId).spend = e.spend;
+  'spend-metered'(run: Run, e: { stepId: string; spend: Spend }, at: number): void {
+    Object.assign(attemptOf(run, e.stepId), { spend: e.spend, aliveAt: at });
   },
 
   'agent-replied'(run: Run, e: { stepId: string; answer: AgentAnswer }, at: number): void {

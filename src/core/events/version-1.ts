@@ -3,7 +3,7 @@ import { LIMIT_NAMES } from '../contract/contract';
 import { isRecord } from '../contract/faults';
 import { guardFindingsIn, placeOf, taskOf } from '../model/lookup';
 import type { Run } from '../model/run';
-import type { Originals, Place, Sighting, TreeId } from '../model/steps';
+import type { Stage, Originals, Place, Sighting, TreeId } from '../model/steps';
 import { NO_TOOLCHAIN } from '../model/toolchain';
 import type { TaskState } from '../model/work-state';
 import { unlessEmpty, without } from './place';
@@ -66,9 +66,11 @@ export function fromVersion1<Entry extends { type: string }>(event: Entry): Entr
 
 type Author = { by: 'person' } | { by: 'worker'; task: string } | { by: 'tool'; task: string | null };
 
+type OldSighting = Sighting & Pick<Stage, 'rebased'> & { personal: TreeId | null };
+
 /** Version 1 stored a sighting and not what followed from it, so this one is upgraded against the run as it was. */
 export const retiredEvents = {
-  'tree-observed'(run: Run, e: { place: Place; author: Author } & Sighting): void {
+  'tree-observed'(run: Run, e: { place: Place; author: Author } & OldSighting): void {
     const place = placeOf(run, e.place);
     const before = e.personal ?? place.tree;
     const saved = new Set(place.saved);
@@ -88,7 +90,7 @@ export const retiredEvents = {
   },
 };
 
-function adopt(run: Run, place: Place, edited: string[], rebased: Sighting['rebased'] = {}): void {
+function adopt(run: Run, place: Place, edited: string[], rebased: Stage['rebased'] = {}): void {
   if (edited.length === 0) return;
   const isEdited = new Set(edited);
   const overlaps = new Set<string>();

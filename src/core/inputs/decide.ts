@@ -76,6 +76,7 @@ const AFTER_THE_END: Input['type'][] = [
   'pause',
   'cancel',
   'files-saved',
+  'files-edited',
   'undone',
   'shipped',
   'tick',
@@ -122,6 +123,9 @@ function react(run: Run, input: Input): Event[] {
       return retryNow(run);
     case 'files-saved':
       return run.steps.length > 0 && run.contract ? [{ type: 'files-saved', paths: input.paths }] : [];
+    case 'files-edited':
+      // While the run stands still, every change is the person's anyway.
+      return run.steps.length > 0 && run.contract ? [{ type: 'files-edited', edits: input.edits }] : [];
     case 'undone':
       return undone(run, input);
     case 'shipped':

@@ -23,12 +23,14 @@ export function resume(run: Run, { note, rope, limits = {} }: InputOf<'resume'>)
   const reopens = text !== '' || raisesLimit(run, limits);
   if (run.end && !reopens) return [];
   refuseIfFinal(run);
+  const strayed = run.places.checkout?.strayed;
   return [
     ...abandon(run, run.steps),
     ...changed,
     ...(rope === undefined ? [] : setRope(rope)),
     ...(text === '' ? [] : steer(run, { text })),
     ...(reopens ? [{ type: 'run-reopened' } as const] : []),
+    ...(text !== '' && strayed ? [{ type: 'branch-left', tree: strayed.tree, chosen: true } as const] : []),
     { type: 'run-resumed' },
   ];
 }

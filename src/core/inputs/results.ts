@@ -1,6 +1,7 @@
 // What follows from a finished step.
 import { commandLine } from '../base/text';
 import { after, type Event } from '../events/evolve';
+import { nameOfLoss, placeOf } from '../model/lookup';
 import type { Run } from '../model/run';
 import type { Finished, Place } from '../model/steps';
 import { stop } from '../rules/advance';
@@ -23,7 +24,13 @@ export function stepFinished(run: Run, stepId: string, finished: Finished, at: n
         ? finished.result.after
         : undefined;
   const switched = sighting && 'place' in finished ? branchSwitch(run, finished.place, sighting) : undefined;
-  if (switched) return obstructed(run, switched);
+  if (sighting && switched) {
+    // Whatever differs from the first sight of it was written while the run stood still.
+    const left: Event[] = placeOf(run, 'checkout').strayed
+      ? []
+      : [{ type: 'branch-left', tree: sighting.tree, chosen: false }];
+    return [...left, ...obstructed(run, switched)];
+  }
   return [{ type: 'step-finished', stepId }, ...consequences(run, stepId, finished, at)];
 }
 
@@ -79,10 +86,12 @@ function consequences(run: Run, stepId: string, step: Finished, at: number): Eve
         ...failed,
       ];
     }
-    case 'restore':
-      return [
-        { type: 'files-restored', place: step.place, paths: [...Object.keys(step.originals), ...(step.hidden ?? [])] },
-      ];
+    case 'restore': {
+      const { place, originals, hidden = [], losses, result } = step;
+      if (!losses) return [{ type: 'files-restored', place, paths: [...Object.keys(originals), ...hidden] }];
+      const notes = (result?.notes ?? []).map((text) => inform('work-recovered', text));
+      return [{ type: 'losses-settled', losses: losses.map(nameOfLoss) }, ...notes];
+    }
     case 'sync': {
       const { place, tree, result } = step;
       if (result.failure !== null) return setupFailed(run, place, result.failure);

@@ -1,7 +1,7 @@
 import type { Check, Limits, Scope, Task } from '../contract/contract';
 import type { Notice } from './notices';
 import type { Profile } from './plan';
-import type { Finished, Spend, TreeId } from './steps';
+import type { TypedEdit, Finished, Spend, TreeId } from './steps';
 
 /** What the person can ask of a run, from any window or terminal. */
 export type Request =
@@ -29,6 +29,7 @@ export type Request =
   | { type: 'retry-now' }
   /** Paths from the top of the repository, saved from the editor and so not a worker's doing. */
   | { type: 'files-saved'; paths: string[] }
+  | { type: 'files-edited'; edits: TypedEdit[] }
   | { type: 'pause' }
   | { type: 'cancel' };
 

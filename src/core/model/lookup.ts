@@ -5,7 +5,7 @@ import { type Check, isAmong, isRunnable, type RunnableCheck, type Contract } fr
 import type { Finding } from './finding';
 import type { Planning } from './plan';
 import type { Attempt, Run } from './run';
-import type { Step, Work, Place, TreeId } from './steps';
+import type { Loss, Step, Work, Place, TreeId } from './steps';
 import type { PlaceState, TaskState } from './work-state';
 
 /** Searches a draft's plain original, since visiting a draft's items makes a proxy of each. */
@@ -78,4 +78,9 @@ export function examinedBase(run: Run): TreeId | null {
 export function isExtra({ setup }: Run, check: Check): boolean {
   const extras = setup.projectChecks.filter(({ id }) => setup.toolchain.extras.includes(id));
   return isRunnable(check) && isAmong(check, extras) && !isAmong(check, setup.givenChecks);
+}
+
+/** Tells one loss from another. */
+export function nameOfLoss(loss: Loss): string {
+  return loss.kind === 'file' ? `${loss.id} ${loss.path}` : loss.id;
 }

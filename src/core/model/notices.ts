@@ -16,6 +16,8 @@ export interface Notice {
     | 'serial'
     | 'unknown-replay'
     | 'unread-note'
+    | 'work-lost'
+    | 'work-recovered'
     | 'unstartable-check'
     /** From a version 1 journal, whose notices had no code. */
     | 'other';

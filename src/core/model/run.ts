@@ -8,7 +8,19 @@ import type { Planning, Profile } from './plan';
 import type { Contrast, HiddenFile, Waiver, Inspection, Install } from './readings';
 import type { Reply } from './replies';
 import type { Policy, Role, Setup } from './setup';
-import type { AgentAnswer, AgentFault, Call, Originals, Place, Results, Spend, Step, Thread, TreeId } from './steps';
+import type {
+  Loss,
+  AgentAnswer,
+  AgentFault,
+  Call,
+  Originals,
+  Place,
+  Results,
+  Spend,
+  Step,
+  Thread,
+  TreeId,
+} from './steps';
 import type { PlaceState, TaskState } from './work-state';
 
 export type Outcome = 'succeeded' | 'planned' | 'blocked' | 'exhausted' | 'cancelled';
@@ -112,6 +124,9 @@ export interface Run {
   changedPaths: string[];
   /** The paths that the person has changed while it ran. */
   personalPaths: string[];
+  unclear: Unclear[];
+  /** `wanted` once the person has asked for it back. */
+  losses: (Loss & { task: string; wanted: boolean })[];
   checkpoints: Checkpoint[];
   /** After an undo, how many of those changes the files hold. */
   undoneTo: number | null;
@@ -143,11 +158,22 @@ export interface Attempt {
   call: Call;
   startedAt: number;
   endedAt: number | null;
+  /** Its last sign of life. */
+  aliveAt: number;
   spend: Spend;
   /** Its share of the budget, where calls run side by side. */
   shareUsd?: number;
   /** Null while it runs. */
   result: 'replied' | 'interrupted' | AgentFault['kind'] | null;
+}
+
+/** A change that may be the run's or the person's. The guard judges it, and neither undo nor ship touches it. */
+export interface Unclear {
+  path: string;
+  /** The tree from before it. */
+  from: TreeId;
+  /** The check, or `prepare`, during whose latest run it came, and whether that was its first. */
+  during: { tool: string; isFirstRun: boolean } | null;
 }
 
 export interface Change {

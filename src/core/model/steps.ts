@@ -48,7 +48,8 @@ export type Work =
   | { kind: 'examine'; place: Place; tree: TreeId; base: TreeId }
   | { kind: 'contrast'; place: Place; tree: TreeId; checks: string[]; claimed: string[] }
   | { kind: 'install'; place: Place; install: Install }
-  | { kind: 'restore'; place: Place; originals: Originals; hidden?: string[] }
+  /** Puts files back, sets `hidden` ones aside, and brings `losses` back. */
+  | { kind: 'restore'; place: Place; originals: Originals; hidden?: string[]; losses?: Loss[] }
   | { kind: 'sync'; place: Place; tree: TreeId }
   | { kind: 'merge'; place: Place; task: string; base: TreeId; onto: TreeId; tree: TreeId }
   | { kind: 'apply'; place: Place; task: string | null; from: TreeId; to: TreeId }
@@ -68,7 +69,7 @@ export interface Results {
   agent: AgentResult;
   wait: null;
   /** `ignoredChanged` is looked for only after a turn that left the tree as it was. */
-  observe: Sighting & { ignoredChanged?: boolean; hidden?: HiddenFile[]; reclaimed?: string[] };
+  observe: Sighting & { ignoredChanged?: boolean; hidden?: HiddenFile[]; reclaimed?: string[]; losses?: Loss[] };
   prepare: { failure: CheckOutcome | null; after: Sighting; artifacts: string[] };
   survey: { tree: TreeId; outcomes: { check: RunnableCheck; outcome: CheckOutcome }[] };
   check: { outcome: CheckOutcome; after: Sighting; artifacts: string[] };
@@ -78,7 +79,8 @@ export interface Results {
   examine: { inspection: Inspection; replay: Replay; originals: Originals };
   contrast: Contrast;
   install: { failure: string | null };
-  restore: null;
+  /** What it did that the person has to know, such as making a branch. */
+  restore: { notes: string[] } | null;
   sync: { failure: string | null; artifacts: string[] };
   merge: { tree: TreeId; conflicts: string[] };
   apply: { conflicts: string[] };
@@ -97,11 +99,40 @@ export interface Observation {
 
 export interface Sighting extends Observation {
   branch: string | null;
-  /** The previous snapshot with only the files that the person saved since, where they saved any. */
-  personal: TreeId | null;
-  /** For each tree that a file which the person edited is compared with: that tree, with their edits carried over. */
-  rebased?: Record<TreeId, Results['merge']>;
+  /** The commit that the checkout is on. */
+  head?: string | null;
+  /** The way from the previous snapshot to this one, where more than one hand was at work. */
+  stages?: Stage[];
+  /** How many of the edits that the editor has reported it takes in. */
+  typed?: number;
 }
+
+/** A part of a change, with whose it is by the evidence. */
+export interface Stage {
+  by: 'person' | 'run' | 'unclear';
+  from: TreeId;
+  to: TreeId;
+  paths: string[];
+  /** Of the person's: for each tree that one of these files is compared with, that tree with their edits carried over. */
+  rebased?: Record<TreeId, Results['merge']>;
+  /** Of an unclear one: the paths that are tests, or define the checks. */
+  guarded?: string[];
+}
+
+/** A save in the editor, as git blobs. Null is a file that is not there. */
+export interface TypedEdit {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** Something of the person's that was there before a turn, and is gone after it with nothing in its place. */
+export type Loss =
+  /** `id` is a tree that has their content back in the file, beside what the turn `left` there. */
+  | { kind: 'file'; id: TreeId; path: string; left: TreeId }
+  /** `left` is where the turn left the branch. */
+  | { kind: 'commit'; id: string; title: string; branch: string | null; left: string | null }
+  | { kind: 'stash'; id: string; title: string };
 
 /** A figure that the agent did not report is null, never zero. */
 export interface Spend {

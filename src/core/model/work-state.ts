@@ -3,16 +3,23 @@ import type { Task } from '../contract/contract';
 import type { Evidence } from './evidence';
 import type { Inspection } from './readings';
 import type { Reply } from './replies';
-import type { Originals, Place, TreeId } from './steps';
+import type { TypedEdit, Work, Originals, Place, TreeId } from './steps';
 
 export interface PlaceState {
   tree: TreeId | null;
   branch: string | null;
+  head: string | null;
+  /** The step that last set out to change it, and when. */
+  acting: { work: Work; since: number } | null;
+  /** What it held when it was found on another branch. `chosen` once the person has said to go on there. */
+  strayed: { tree: TreeId; chosen: boolean } | null;
   /** The tree that it is to be set to. */
   wanted: TreeId | null;
   /** Who may have changed it since that snapshot. Null means that the snapshot is current. */
   stale: 'person' | 'run' | { task: string } | null;
-  /** Paths that the person saved from the editor since that snapshot. */
+  /** What the person has saved from the editor since that snapshot, in order. */
+  typed: TypedEdit[];
+  /** The same from an editor that named only the files. */
   saved: string[];
   /** Paths in which the person edited the very lines that a worker had changed. */
   overlaps: string[];

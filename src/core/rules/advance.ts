@@ -11,7 +11,7 @@ import { requireFailingCheck, settleBaseline, takeBaseline } from './execution/b
 import { close } from './execution/close';
 import { offerFix } from './execution/existing-change';
 import { tryLanes } from './execution/lanes';
-import { recordLeftovers } from './execution/places';
+import { recoverLosses, recordLeftovers } from './execution/places';
 import { work } from './execution/schedule';
 import { surveyWhilePlanning } from './execution/survey';
 import { seekApproval } from './planning/approval';
@@ -35,6 +35,7 @@ export function advance(run: Run): Event[] {
 
 function proceed(run: Run): Event[] {
   return (
+    recoverLosses(run) ??
     surveyWhilePlanning(run) ??
     auditWhenDue(run) ??
     finishRound(run) ??

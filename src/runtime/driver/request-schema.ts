@@ -4,6 +4,7 @@ import { LIMIT_NAMES } from '../../core/contract/contract';
 import type { Request } from '../../core/model/inputs';
 
 const [text, texts, number] = [z.string(), z.array(z.string()), z.number()];
+const objectId = text.regex(/^[0-9a-f]{40,64}$/).nullable();
 const limits = z.partialRecord(z.enum(LIMIT_NAMES), number);
 const runnable = {
   id: text,
@@ -62,6 +63,9 @@ const REQUESTS = {
   }),
   'retry-now': request('retry-now', {}),
   'files-saved': request('files-saved', { paths: texts }),
+  'files-edited': request('files-edited', {
+    edits: z.array(z.object({ path: text, before: objectId, after: objectId })),
+  }),
   pause: request('pause', {}),
   cancel: request('cancel', {}),
 } satisfies { [Type in Request['type']]: z.ZodType<Extract<Request, { type: Type }>> };

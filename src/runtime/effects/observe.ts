@@ -2,40 +2,96 @@
 import path from 'node:path';
 import fs from 'node:fs/promises';
 import { hasFullProof, placeOf } from '../../core/model/lookup';
-import type { WorkOf, Observation, Originals, Place, Results, Sighting, TreeId } from '../../core/model/steps';
-import { hiddenIn, referencesIn } from '../../core/rules/execution/places';
+import type { Attempt, Run } from '../../core/model/run';
+import type { TypedEdit, WorkOf, Observation, Place, Results, Sighting, TreeId } from '../../core/model/steps';
+import type { Author } from '../../core/rules/execution/authorship';
+import { PREPARE } from '../../core/rules/execution/checks';
+import { authorIn, taskIn, hiddenIn } from '../../core/rules/execution/places';
+import { diffEntries } from '../../workspace/git/entries';
 import { gitRecords } from '../../workspace/git/git';
-import { mergeTrees } from '../../workspace/git/merge';
-import { ifPresent, statAt } from '../../workspace/git/paths';
+import { coveredBy, ifPresent, statAt } from '../../workspace/git/paths';
 import { currentBranch, ignoredPaths } from '../../workspace/git/repository';
-import { changedFiles, withOriginals } from '../../workspace/git/trees';
+import { withOriginals } from '../../workspace/git/trees';
+import { arrivals, stashedChange } from '../../workspace/history/arrivals';
+import { type Refs, tipOf } from '../../workspace/history/refs';
 import { isOutput, mayBeOutput } from '../../workspace/snapshots/artifacts';
 import { findHiddenWork } from '../../workspace/snapshots/hidden-work';
 import { noteArtifacts } from '../../workspace/snapshots/reclaimed';
 import { snapshot, snapshotAfterCheck } from '../../workspace/snapshots/snapshot';
 import { cacheDir } from '../store/project';
+import { allFrom, type Clues, stagesOf, withReferencesMoved } from './attribution';
 import { dirOf, snapshotOptions, type StepContext } from './context';
+import { type Compared, compareHoldings, droppedStashes, lossesIn } from './holdings';
+import { duringStep, duringTool, duringTurn, provedOutput, sinceBranchLeft } from './owners';
 import { sync } from './worktrees';
 
 type ToolWork = WorkOf<'check' | 'prepare'>;
 
-const allFrom = (tree: TreeId, files: string[]): Originals => Object.fromEntries(files.map((file) => [file, tree]));
-
 export async function observe(context: StepContext, place: Place): Promise<Results['observe']> {
-  const { tree: previous, stale } = placeOf(context.run, place);
+  const { tree: previous } = placeOf(context.run, place);
   const dir = dirOf(context, place);
   // A worktree that has been deleted is made again from its last snapshot.
   if (place !== 'checkout' && previous && !(await ifPresent(fs.stat(dir.path)))) await sync(context, place, previous);
-  const unseen = await hiddenWork(context, place);
+  const turn = lastTurnIn(context.run, place);
+  const { typed } = placeOf(context.latest(), place);
+  const unseen = await hiddenWork(context, place, turn);
   const options = snapshotOptions(context, place);
   const excluded = options.excluded.filter((file) => !unseen.reclaimed?.includes(file));
-  const observation = await context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous }));
-  const seen = { ...(await sighting(context, place, previous, observation)), ...unseen };
-  const idleTask = seen.changed.length === 0 && typeof stale === 'object' ? stale?.task : undefined;
-  const turn = idleTask === undefined ? undefined : context.run.attempts.findLast(({ call }) => call.task === idleTask);
-  if (!turn) return seen;
+  const [observation, compared] = await Promise.all([
+    context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous })),
+    turn ? compareHoldings(context, turn) : null,
+  ]);
+  const sighted = await sighting(context, place, observation, {
+    ...(await actorIn(context, place, observation.tree, compared)),
+    typed,
+  });
+  const losses = turn && compared ? await lossesIn(context, turn, compared, sighted.stages ?? []) : [];
+  const seen = { ...sighted, ...unseen, ...(losses.length > 0 && { losses }) };
+  if (!turn || seen.changed.length > 0) return seen;
   const stats = await Promise.all((await ignoredPaths(dir)).map((file) => statAt(dir.path, file)));
   return { ...seen, ignoredChanged: stats.some((each) => each !== null && each.mtimeMs > turn.startedAt) };
+}
+
+function lastTurnIn(run: Run, place: Place): Attempt | undefined {
+  const author = authorIn(run, place);
+  return author.by === 'worker' ? run.attempts.findLast(({ call }) => call.task === author.task) : undefined;
+}
+
+/** Who has acted in a folder since its last snapshot, and since when. */
+interface Actor extends Omit<Clues, 'arrivals'> {
+  author: Author;
+  /** Null when commits say nothing about whose a change is. */
+  sinceMs: number | null;
+  /** Stashes that have gone meanwhile, and may have been popped there. */
+  popped?: Refs['stashes'];
+}
+
+async function actorIn(
+  context: StepContext,
+  place: Place,
+  now: TreeId,
+  compared: Compared | null,
+): Promise<Omit<Actor, 'typed'>> {
+  const { run } = context;
+  const dir = dirOf(context, place);
+  const author = authorIn(run, place);
+  const turn = lastTurnIn(run, place);
+  const { acting } = placeOf(run, place);
+  if (author.by === 'person') return { author, sinceMs: null, owner: () => 'person' };
+  if (place !== 'checkout') return { author, sinceMs: null, owner: () => 'run' };
+  const owner = turn
+    ? duringTurn(dir, run, turn)
+    : acting
+      ? await duringStep(dir, run, acting.work)
+      : duringTool(run, []);
+  // A commit that a restore brings back takes back a change of the run's, and so is booked as one.
+  const sinceMs = turn?.startedAt ?? (acting?.work.kind === 'restore' ? null : (acting?.since ?? null));
+  return {
+    author,
+    sinceMs,
+    owner: await sinceBranchLeft(dir, run, now, owner),
+    popped: compared ? droppedStashes(compared) : [],
+  };
 }
 
 const artifactNotes = ({ dir }: StepContext, place: Place): string =>
@@ -45,13 +101,9 @@ const artifactNotes = ({ dir }: StepContext, place: Place): string =>
 async function hiddenWork(
   context: StepContext,
   place: Place,
+  turn: Attempt | undefined,
 ): Promise<Pick<Results['observe'], 'hidden' | 'reclaimed'>> {
   const { run } = context;
-  const { stale } = placeOf(run, place);
-  const turn =
-    typeof stale === 'object'
-      ? run.attempts.findLast(({ call }) => call.task !== null && call.task === stale?.task)
-      : undefined;
   const sinceMs = turn?.call.role === 'worker' ? turn.startedAt : null;
   const known = hiddenIn(run, place);
   if (!hasFullProof(run) || (sinceMs === null && known.length === 0)) return {};
@@ -68,18 +120,57 @@ async function hiddenWork(
 export function observeAfterTool(context: StepContext, work: ToolWork): Promise<Omit<Results['check'], 'outcome'>> {
   const { place, tree: previous } = work;
   const dir = dirOf(context, place);
+  const name = work.kind === 'check' ? work.check : PREPARE;
+  const sinceMs = context.run.steps.find(({ id }) => id === context.stepId)?.startedAt ?? 0;
   return context.inTurn(place, async () => {
-    const options = snapshotOptions(context, place);
-    const { after, artifacts } = await snapshotAfterCheck(dir, { ...options, previous });
-    const older = await olderArtifacts(context, work, after.changed);
-    await noteArtifacts(dir, [...context.latest().artifacts, ...artifacts, ...older], artifactNotes(context, place));
-    if (older.length === 0) return { after: await sighting(context, place, previous, after), artifacts };
-
-    // They go back to what they were at the start, so that they are no part of the run's changes.
-    const tree = await withOriginals(dir, after.tree, allFrom(context.run.checkpoints[0]?.tree ?? previous, older));
-    const changed = (await changedFiles(dir, previous, tree)).flatMap((file) => [file.oldPath ?? [], file.path].flat());
-    return { after: await sighting(context, place, previous, { tree, changed }), artifacts: [...artifacts, ...older] };
+    const run = context.latest();
+    const { typed } = placeOf(run, place);
+    const { seen, artifacts } = await takeApart(context, work, typed);
+    await noteArtifacts(dir, [...run.artifacts, ...artifacts], artifactNotes(context, place));
+    const proved =
+      place === 'checkout' ? await provedOutput(dir, run, { name, sinceMs, tree: previous }, seen.changed) : [];
+    const owner =
+      place === 'checkout'
+        ? duringTool(
+            run,
+            proved.flatMap(({ paths }) => paths),
+          )
+        : () => 'run' as const;
+    const author = { by: 'tool', task: taskIn(run, place), name } as const;
+    const after = await sighting(context, place, seen, { author, sinceMs, typed, owner }, previous);
+    return { after: proved.length > 0 ? { ...after, stages: [...proved, ...(after.stages ?? [])] } : after, artifacts };
   });
+}
+
+/** New files are the tool's artifacts, unless the person saved them or a commit brought them. */
+async function takeApart(
+  context: StepContext,
+  work: ToolWork,
+  typed: readonly TypedEdit[],
+): Promise<{ seen: Observation; artifacts: string[] }> {
+  const { place, tree: previous } = work;
+  const dir = dirOf(context, place);
+  const options = { ...snapshotOptions(context, place), previous };
+  const { after, artifacts: found } = await snapshotAfterCheck(dir, options);
+  const hasMoved =
+    found.length > 0 && place === 'checkout' && (await headOf(context)) !== placeOf(context.run, place).head;
+  const theirs = [...typed.map((edit) => edit.path), ...(hasMoved ? await gitRecords(dir, ['ls-files', '-z']) : [])];
+  const artifacts = found.filter((entry) => !theirs.some(coveredBy([entry])));
+  const seen =
+    artifacts.length === found.length
+      ? after
+      : await snapshot(dir, { ...options, excluded: [...options.excluded, ...artifacts] });
+  const older = await olderArtifacts(
+    context,
+    work,
+    seen.changed.filter((file) => !typed.some((edit) => edit.path === file)),
+  );
+  if (older.length === 0) return { seen, artifacts };
+
+  // They go back to what they were at the start, so that they are no part of the run's changes.
+  const tree = await withOriginals(dir, seen.tree, allFrom(context.run.checkpoints[0]?.tree ?? previous, older));
+  const changed = (await diffEntries(dir, previous, tree)).map((change) => change.path);
+  return { seen: { tree, changed }, artifacts: [...artifacts, ...older] };
 }
 
 /**
@@ -89,30 +180,41 @@ export function observeAfterTool(context: StepContext, work: ToolWork): Promise<
 async function olderArtifacts(context: StepContext, work: ToolWork, changed: string[]): Promise<string[]> {
   const run = context.latest();
   const isWorkers = (file: string): boolean => run.tasks.some(({ touched }) => Object.hasOwn(touched, file));
-  const isRepeat = work.kind === 'check' && placeOf(run, work.place).rewriters.includes(work.check);
-  const suspects = changed.filter((file) => (isRepeat ? mayBeOutput(file) : isOutput(file) && !isWorkers(file)));
+  const isRepeat = (file: string): boolean =>
+    work.kind === 'check' &&
+    (placeOf(run, work.place).rewriters.includes(work.check) ||
+      run.unclear.some((each) => each.path === file && each.during?.tool === work.check && each.during.isFirstRun));
+  const suspects = changed.filter((file) => (isRepeat(file) ? mayBeOutput(file) : isOutput(file) && !isWorkers(file)));
   if (suspects.length === 0) return [];
   const tracked = new Set(await gitRecords(dirOf(context, 'checkout'), ['ls-files', '-z']));
   return suspects.filter((file) => !tracked.has(file));
 }
 
+async function headOf(context: StepContext): Promise<string | null> {
+  const checkout = dirOf(context, 'checkout');
+  return tipOf(checkout, context.project.commonDir, await currentBranch(checkout));
+}
+
 async function sighting(
   context: StepContext,
   place: Place,
-  previous: TreeId | null,
-  { tree, changed }: Observation,
+  observation: Observation,
+  { author, sinceMs, popped = [], ...clues }: Actor,
+  previous = placeOf(context.run, place).tree,
 ): Promise<Sighting> {
   const dir = dirOf(context, place);
-  const saved = placeOf(context.latest(), place).saved.filter((file) => changed.includes(file));
-  const personal = previous && saved.length > 0 ? await withOriginals(dir, previous, allFrom(tree, saved)) : null;
-  const seen = { tree, changed, personal, branch: place === 'checkout' ? await currentBranch(dir) : null };
+  const [branch, head] = place === 'checkout' ? await Promise.all([currentBranch(dir), headOf(context)]) : [null, null];
+  const seen = { ...observation, branch, head, typed: clues.typed.length };
+  const typed = author.by === 'person' ? [] : clues.typed;
+  if (previous === null || observation.changed.length + typed.length === 0) return seen;
 
-  const [theirs, edited] = placeOf(context.run, place).stale === 'person' ? [tree, changed] : [personal, saved];
-  const references = referencesIn(context.latest(), place).flatMap((each) =>
-    edited.flatMap((file) => each[file] ?? []),
-  );
-  if (!previous || !theirs || references.length === 0) return seen;
-  const rebased: Sighting['rebased'] = {};
-  for (const reference of new Set(references)) rebased[reference] = await mergeTrees(dir, previous, reference, theirs);
-  return { ...seen, rebased };
+  const known = placeOf(context.run, place).head;
+  const commits = sinceMs !== null && known && head && known !== head ? await arrivals(dir, known, head, sinceMs) : [];
+  const stashes = await Promise.all(popped.map(({ id }) => stashedChange(dir, id)));
+  const brought = [
+    ...commits.map((span) => ({ ...span, by: 'person' as const })),
+    ...stashes.map((span) => ({ ...span, by: 'unclear' as const })),
+  ];
+  const stages = await stagesOf(dir, previous, observation, { ...clues, typed, arrivals: brought });
+  return { ...seen, stages: await withReferencesMoved(dir, context.latest(), place, author, stages) };
 }

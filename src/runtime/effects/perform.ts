@@ -14,6 +14,7 @@ import { dirOf, type StepContext } from './context';
 import { contrast } from './contrast';
 import { examine } from './examine';
 import { inspectTask, replay } from './guard';
+import { noteHoldings, recoverLosses } from './holdings';
 import { observe } from './observe';
 import { runTool, sync } from './worktrees';
 
@@ -25,6 +26,7 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
   const keep = (name: string, tree: string): Promise<void> => pin(dirOf(context, 'checkout'), run.setup.id, name, tree);
   switch (work.kind) {
     case 'agent':
+      if (!work.call.readOnly) await noteHoldings(context, work.call.place);
       return { ...work, result: await runAgent(context, work.call) };
     case 'wait':
       while (Date.now() < work.until)
@@ -57,6 +59,7 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
     }
     case 'restore':
       await keep(`before-restore-${stepId}`, treeOf(run, work.place));
+      if (work.losses) return { ...work, result: await recoverLosses(context, work.losses) };
       await restoreFiles(dirOf(context, work.place), work.originals);
       await setAside(
         dirOf(context, work.place),

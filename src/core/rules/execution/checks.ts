@@ -14,6 +14,8 @@ import { bookChanges } from './authorship';
 import { flakeIn } from './flakes';
 import { fresh, taskIn } from './places';
 
+/** Stands where a check's id would, and can be none, since an id has no control character. */
+export const PREPARE = '\tprepare';
 const MOST_CHECKS_AT_ONCE = 8;
 /** The other steps that run checks, which they do in a scratch copy. */
 const TRIES_CHECKS: Work['kind'][] = ['replay', 'survey', 'examine', 'contrast'];
@@ -51,33 +53,42 @@ export function verify(run: Run, set: CheckSet, install: Install | false | null 
   return [{ type: 'step-started', work: { kind: 'check', place, check: next.id, tree, basis } }];
 }
 
-/** What a tool left in its folder. `rewritten` are the source files that it changed. */
+/** What a tool left in its folder. */
 function aftermath(
   run: Run,
   place: Place,
-  { after, artifacts: found }: Omit<Results['check'], 'outcome'>,
-): { events: Event[]; rewritten: string[] } {
-  const { saved } = placeOf(run, place);
-  // A new file that the person saved while the tool ran is theirs, and the next snapshot takes it in.
-  const artifacts = found.filter(
-    (path) => !saved.some((file) => file === path || (path.endsWith('/') && file.startsWith(path))),
-  );
-  const events = artifactsFound(artifacts);
-  if (after.changed.length > 0)
-    events.push(...bookChanges(run, place, { by: 'tool', task: taskIn(run, place) }, after));
-  if (artifacts.length < found.length) events.push({ type: 'snapshot-distrusted', place });
-  return { events, rewritten: after.changed.filter((path) => !saved.includes(path) && !artifacts.includes(path)) };
+  name: string,
+  { after, artifacts }: Omit<Results['check'], 'outcome'>,
+): Event[] {
+  const isNews =
+    after.changed.length > 0 || after.stages !== undefined || run.unclear.some(({ during }) => during?.tool === name);
+  const author = { by: 'tool', task: taskIn(run, place), name } as const;
+  return [...artifactsFound(artifacts), ...(isNews ? bookChanges(run, place, author, after) : [])];
 }
 
-/** What a build generates is what the checks are to see, so its result holds for the tree that it leaves. */
+/** The source that a check has changed, as far as is known: its own changes, and those that came in its last run too. */
+function rewrittenBy(run: Run, check: string, { after, artifacts }: Results['check']): string[] {
+  const cameBefore = (path: string): boolean =>
+    run.unclear.some((each) => each.path === path && each.during?.tool === check);
+  const suspects = after.stages?.flatMap(({ by, paths }) =>
+    by === 'run' ? paths : by === 'unclear' ? paths.filter(cameBefore) : [],
+  );
+  return after.changed.filter((path) => (suspects?.includes(path) ?? true) && !artifacts.includes(path));
+}
+
+/**
+ * What a build generates is what the checks are to see, so its result holds for the tree that it leaves. It runs once
+ * more if someone else may have written meanwhile.
+ */
 export function prepareFinished(
   run: Run,
   stepId: string,
-  { place, checks, apart, tree: began, result }: Extract<Finished, { kind: 'prepare' }>,
+  { place, checks, apart, result }: Extract<Finished, { kind: 'prepare' }>,
 ): Event[] {
-  const { events } = aftermath(run, place, result);
-  const { tree, personal } = result.after;
-  if (personal !== null && personal !== began) return events;
+  const events = aftermath(run, place, PREPARE, result);
+  const { tree, stages = [] } = result.after;
+  const isRerun = run.unclear.some(({ during }) => during?.tool === PREPARE);
+  if (stages.some(({ by }) => by === 'person' || (by === 'unclear' && !isRerun))) return events;
   if (result.failure === null) return [...events, { type: 'place-prepared', place, tree }];
   const basis = basisOf(run, tree, apart ? place : null);
   return [...events, ...recorded(run, { checks, basis }, { ...result.failure, tree, stepId })];
@@ -89,7 +100,8 @@ export function checkFinished(
   { place, check, tree, basis, result }: Extract<Finished, { kind: 'check' }>,
 ): Event[] {
   const checks = twinsOf(run, check);
-  const { events, rewritten } = aftermath(run, place, result);
+  const events = aftermath(run, place, check, result);
+  const rewritten = rewrittenBy(run, check, result);
   const outcome = { ...result.outcome, tree, stepId };
   // A result says nothing about a tree that changed under it, so the check runs again on the new one.
   if (rewritten.length === 0)

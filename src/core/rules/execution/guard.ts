@@ -13,6 +13,7 @@ import { REPORT_RULES, reportViolations } from '../../proof/reports';
 import { isWaived } from '../../proof/waivers';
 import { inform, ask, start, WAIT, type Move } from '../common/moves';
 import { findingIds, resolvedByEngine } from '../review/ledger';
+import { lossViolations, WORK_LOST } from './losses';
 import { nextTurn } from './progress';
 
 /** What a run that began under the first edition is held to, besides its scope and the replay. */
@@ -67,7 +68,12 @@ function causesOf(run: Run, task: TaskState): Violation[] {
     ({ source, rule }) => hasFullProof(run) || source === 'scope' || FIRST_RULES.includes(rule),
   );
   const hidden = run.hidden.filter((file) => file.task === task.spec.id).map(hiddenSource);
-  return [...read, ...hidden].filter((violation) => !isWaived(run, violation));
+  const lost = lossViolations(run, task.spec.id);
+  // Wiping a file outside the scope is one fault, and not two.
+  const others = read.filter(
+    ({ source, file }) => source !== 'scope' || !run.losses.some((loss) => loss.kind === 'file' && loss.path === file),
+  );
+  return [...lost, ...others, ...hidden].filter((violation) => !isWaived(run, violation));
 }
 
 function hiddenSource({ path, behind, isNew, digest }: HiddenFile): Violation {
@@ -75,6 +81,7 @@ function hiddenSource({ path, behind, isNew, digest }: HiddenFile): Violation {
   return { source: 'guard', rule: HIDDEN_SOURCE, file: path, line: null, quote: null, claim, items: [digest] };
 }
 
+export const isLoss = ({ guard }: Finding): boolean => guard?.rule === WORK_LOST;
 const isReported = ({ guard }: Finding): boolean => REPORT_RULES.includes(guard?.rule ?? '');
 
 export function resolveGone(findings: readonly Finding[], causes: readonly Violation[], tree: TreeId): Move {
@@ -118,13 +125,22 @@ export function holdViolations(run: Run, task: TaskState, source: Violation['sou
   if (settling || open.length === 0) return settling;
 
   const workerFirst =
-    task.status === 'running' && !task.spec.investigate && (source === 'guard' || task.place !== 'checkout');
+    !open.some(isLoss) &&
+    task.status === 'running' &&
+    !task.spec.investigate &&
+    (source === 'guard' || task.place !== 'checkout');
   const isOwn = ({ file, guard }: Finding): boolean =>
-    file === null || guard?.rule === HIDDEN_SOURCE || Object.hasOwn(task.touched, file);
+    file === null || [HIDDEN_SOURCE, WORK_LOST].includes(guard?.rule ?? '') || Object.hasOwn(task.touched, file);
   if (workerFirst && open.some((finding) => !finding.answered && isOwn(finding)))
     return [nextTurn(task, 'Your last turn made changes that have to be put back.')];
   const who = open.some(isOwn) ? `Task ${task.spec.id}` : 'A task that is on hold';
   return decide(run, open, task.spec.id, `${who} ${offenceOf(open)}`);
+}
+
+/** Before the worker is heeded or given another turn. */
+export function holdLosses(run: Run, task: TaskState): Move {
+  if (!run.losses.some((loss) => loss.task === task.spec.id)) return undefined;
+  return inspect(run, task) ?? holdViolations(run, task, 'scope');
 }
 
 /** A check that no earlier task ran is still compared with the start, so every task's changes may explain its report. */
@@ -169,6 +185,7 @@ export function removableFor(run: Run, findings: readonly Finding[]): string[] {
 }
 
 function offenceOf(findings: Finding[]): string {
+  if (findings.some(isLoss)) return 'may have destroyed work of yours';
   if (allBreak(findings, 'hidden-by-ignore') || allBreak(findings, HIDDEN_SOURCE)) return 'hid files from review';
   if (findings[0]?.source === 'guard')
     return findings.every(({ guard }) => WEAKENINGS.includes(guard?.rule ?? ''))
@@ -208,6 +225,7 @@ export function decide(run: Run, findings: Finding[], task: string | null, what:
 /** Where that is not simply to put the finding's file back. */
 function whatRestoreDoes(run: Run, finding: Finding): string[] {
   const { id, file, guard } = finding;
+  if (isLoss(finding)) return [];
   if (file === null) return [`Restoring ${id} puts back ${listOf(Object.keys(guard?.originals ?? {}), 10)}.`];
   if (guard?.rule !== HIDDEN_SOURCE) return [];
   return removableFor(run, [finding]).length > 0
@@ -237,7 +255,7 @@ export function raise(
 
 /** A file goes back as far as the person last accepted it under the same rule, and no further. */
 function originalsFor(run: Run, { source, rule, file }: Violation, changed: Originals): Originals {
-  if (rule === HIDDEN_SOURCE) return {};
+  if (rule === HIDDEN_SOURCE || rule === WORK_LOST) return {};
   if (file === null || !Object.hasOwn(changed, file)) return changed;
   const accepted = run.findings.findLast(
     (each) => each.rejection && each.source === source && each.guard?.rule === rule && each.file === file,
@@ -247,6 +265,7 @@ function originalsFor(run: Run, { source, rule, file }: Violation, changed: Orig
 }
 
 function actionFor({ source, rule, file }: Violation): string {
+  if (rule === WORK_LOST) return 'Decide whether to have it back.';
   if (file === null) return 'Make every test that ran before run again, and pass for the right reason.';
   if (rule === HIDDEN_SOURCE)
     return `Move that code to where git sees it, or mend the ignore rule. Put a dependency back as it was installed.`;

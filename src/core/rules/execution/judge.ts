@@ -11,7 +11,7 @@ import { ask, start, type Move } from '../common/moves';
 import { verify } from './checks';
 import { citation } from './citation';
 import { tryAgain } from './flakes';
-import { holdViolations, inspect } from './guard';
+import { holdLosses, holdViolations, inspect } from './guard';
 import { catchUp, integrate } from './lanes';
 import { fresh } from './places';
 import { checksFailed, nextTurn, reviewAfterTurn, stalled } from './progress';
@@ -23,6 +23,7 @@ export function judgeTurn(run: Run, task: TaskState, turn: Turn): Event[] {
   if (task.landed) return fresh(run, run.home) ?? checkpoint(run, task);
   return (
     fresh(run, task.place) ??
+    holdLosses(run, task) ??
     heedWorker(run, task, turn) ??
     inspect(run, task) ??
     holdViolations(run, task, 'scope') ??

@@ -8,6 +8,7 @@ import { checksOf, evidenceOn } from '../../proof/evidence';
 import { inform, start, together, type Move } from '../common/moves';
 import { type Author, bookChanges } from './authorship';
 import { overlapWarnings } from './guard';
+import { workLost } from './losses';
 
 /** Satisfied once the place holds what it should, and its snapshot is current. */
 export function fresh(run: Run, place: Place): Move {
@@ -17,6 +18,14 @@ export function fresh(run: Run, place: Place): Move {
   if (restoring || removing.length > 0)
     return start(run, { kind: 'restore', place, originals: restoring ?? {}, hidden: removing });
   return undefined;
+}
+
+/** Satisfied once all that the person has asked to have back has been brought back. */
+export function recoverLosses(run: Run): Move {
+  const losses = run.losses.filter(({ wanted }) => wanted);
+  return losses.length === 0
+    ? undefined
+    : (fresh(run, 'checkout') ?? start(run, { kind: 'restore', place: 'checkout', originals: {}, losses }));
 }
 
 /** Before a run stops: records what its agents left, so that later edits are known to be the person's. */
@@ -35,12 +44,15 @@ export function taskIn(run: Run, place: Place): string | null {
   return judged?.spec.id ?? null;
 }
 
-export function observed(run: Run, place: Place, result: Results['observe']): Event[] {
-  const { ignoredChanged, hidden, reclaimed = [], ...sighting } = result;
+export function authorIn(run: Run, place: Place): Author {
   const { stale } = placeOf(run, place);
-  let author: Author = { by: 'person' };
-  if (stale === 'run') author = { by: 'tool', task: taskIn(run, place) };
-  else if (stale && stale !== 'person') author = { by: 'worker', task: stale.task };
+  if (stale === 'run') return { by: 'tool', task: taskIn(run, place) };
+  return stale && stale !== 'person' ? { by: 'worker', task: stale.task } : { by: 'person' };
+}
+
+export function observed(run: Run, place: Place, result: Results['observe']): Event[] {
+  const { ignoredChanged, hidden, reclaimed = [], losses = [], ...sighting } = result;
+  const author = authorIn(run, place);
   const booked = bookChanges(run, place, author, sighting);
   const events = [
     ...booked,
@@ -48,6 +60,7 @@ export function observed(run: Run, place: Place, result: Results['observe']): Ev
     ...(hidden ? hiddenWork(run, place, author, hidden) : []),
   ];
   if (reclaimed.length > 0) events.push({ type: 'artifacts-reclaimed', paths: reclaimed });
+  if (author.by === 'worker') events.push(...workLost(author.task, losses));
   if (!ignoredChanged || author.by !== 'worker') return events;
   // The worker may have installed or built what a failing check lacked, so that result cannot be reused.
   const fails = checksOf(run, taskOf(run, author.task)).some(
@@ -95,9 +108,15 @@ function warnOfOverlaps(run: Run, place: Place, booked: Event[]): Event[] {
 
 /** Why an in-place run cannot go on, when the checkout has moved to another branch under it. */
 export function branchSwitch(run: Run, place: Place, { branch }: Sighting): string | undefined {
-  const { branch: expected } = placeOf(run, place);
-  if (place !== 'checkout' || run.home !== 'checkout' || run.checkpoints.length === 0 || branch === expected)
+  const { branch: expected, strayed } = placeOf(run, place);
+  if (
+    strayed?.chosen ||
+    place !== 'checkout' ||
+    run.home !== 'checkout' ||
+    run.checkpoints.length === 0 ||
+    branch === expected
+  )
     return undefined;
   const name = (value: string | null): string => (value === null ? 'a detached HEAD' : `branch ${value}`);
-  return `The checkout was switched from ${name(expected)} to ${name(branch)}. Switch back, then resume.`;
+  return `The checkout was switched from ${name(expected)} to ${name(branch)}. Switch back and resume, or resume with a note to go on where it is now.`;
 }

@@ -13,7 +13,7 @@ import { inform, ask, reach, WAIT, type Move } from '../common/moves';
 import { takeResponses } from '../review/ledger';
 import { verify } from './checks';
 import { tryAgain } from './flakes';
-import { violationsOf } from './guard';
+import { holdLosses, violationsOf } from './guard';
 import { fresh } from './places';
 
 function workerCall(run: Run, task: TaskState): CallTo<'worker'> {
@@ -29,7 +29,12 @@ export function takeTurn(run: Run, task: TaskState): Event[] {
   const call = workerCall(run, task);
   if (isUnderWay(run, call.key)) return WAIT;
   return (
-    spareIteration(run) ?? recover(run, task) ?? passGate(run, task) ?? fresh(run, task.place) ?? consult(run, call)
+    spareIteration(run) ??
+    recover(run, task) ??
+    passGate(run, task) ??
+    fresh(run, task.place) ??
+    holdLosses(run, task) ??
+    consult(run, call)
   );
 }
 
