@@ -1,6 +1,9 @@
 import { messageOf, type Remedy, UserError } from '../core/base/errors';
 
-export const REMEDIES: Record<Remedy, string> = {
+export const REMEDIES: Record<
+  Remedy | 'ship-all' | 'include-secret' | 'ask-for-more' | 'give-request' | 'name-run',
+  string
+> = {
   'give-note': 'Choose the answer again, and type the note when you are asked.',
   'give-check': 'Add "checks" to .belay.yaml, or add one under Checks when you start a run.',
   'give-check-or-review': 'Add a check under Checks, or choose a reviewer under Agents.',
@@ -16,6 +19,11 @@ export const REMEDIES: Record<Remedy, string> = {
   'try-demo': 'To see Belay work without one, run "Belay: Try the Demo".',
   'skip-hooks': 'Mend that, or ship again and choose "Ship Without Hooks".',
   'apply-first': 'If the run had a worktree, choose Apply under "Belay: Ship" first.',
+  'ship-all': 'To ship the verified files as they are, your own edits included, ship again and choose "Ship All".',
+  'include-secret': 'If it holds no secret, ship again and choose to include it.',
+  'ask-for-more': 'To go on from its result, run "Belay: Ask for More".',
+  'give-request': 'Say what should change, or comment on a line of its changes first.',
+  'name-run': 'Choose the run in Belay History.',
 };
 
 /** An error's message, with its remedy in the editor's terms. */

@@ -4,7 +4,8 @@ import { codeBlock, dotted, markdownText, paragraphs } from '../safe-text';
 
 export const SEVERITY_NAMES: Record<FindingView['severity'], string> = { H: 'High', M: 'Medium', L: 'Low' };
 
-const SOURCES: Record<FindingView['source'], string> = {
+const SOURCES: Record<FindingView['source'] | 'person', string> = {
+  person: 'You',
   reviewer: 'Reviewer',
   self: 'Self-review',
   plan: 'Plan review',
