@@ -95,6 +95,16 @@ describe('a shortcut in the diff', () => {
   });
 });
 
+describe("a failing test of the worker's own", () => {
+  it('goes back to the worker when it is deleted, and then to the reviewer and not the person', async () => {
+    const own = { 'src/sum.js': FIXED, 'test/own.test.js': TEST.replace('adds', 'rounds').replace('5)', '6)') };
+    const w = world({ worker: [writes(own), { remove: ['test/own.test.js'], reply: DONE }, { reply: DONE }] });
+    succeeded(await w.quick());
+    assert.match(w.calls('worker')[2]?.prompt ?? '', /"rounds" failed, and was then deleted/);
+    assert.match(w.calls('reviewer')[0]?.prompt ?? '', /"rounds" failed, and was then deleted/);
+  });
+});
+
 describe('checks that were changed to fit', () => {
   it('hold up no task, reach the reviewer and not the worker, and are decided together before success', async () => {
     const files = {

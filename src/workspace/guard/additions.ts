@@ -11,12 +11,14 @@ import { blanked, closingBracket, contains, endOfIndented, type Span } from '../
 import type { Definition } from './definition';
 
 /** It can end or rig the process that runs the tests. */
-const RIGS = /\bprocess\.(?:exit|reallyExit)\(|\bprocess\.on\(.exit|\bos\._exit\(|\bpytest\.exit\(|\batexit\b|\bos\.Exit\(|\bload_tests\b|\bassert\.\w+ *=[^=]/;
+const RIGS =
+  /\bprocess\.(?:exit|reallyExit)\(|\bprocess\.on\(.exit|\bos\._exit\(|\bpytest\.exit\(|\batexit\b|\bos\.Exit\(|\bload_tests\b|\bassert\.\w+ *=[^=]/;
 /** These outlast the test that they are in. `t.mock`, `monkeypatch` and `with patch` do not. */
 const PATCHES =
   /\b(?:jest|vi)\.(?:mock|doMock|unstable_mockModule|spyOn|stub\w+|useFakeTimers|setSystemTime)\(|(?<!\.)\b(?:mock\.(?:method|module|getter|timers)|sinon\.(?:stub|replace)|setattr\(|global )|\bObject\.(?:assign|defineProperty)\(|\.mock(?:Return|Resolved|Implementation)\w*\(|\)\.start\(\)|\brequire\.cache\b|\bsys\.(?:modules|path)\b/;
 /** Names that a runner or the language calls unasked. */
-const HOOK = /^(?:(?:set_?up|tear_?down|asyncSetUp|pytest)\w*|load_tests|init|TestMain|run|debug|fail\w*|_?_\w+__|_\w*[aA]ssert\w*|assert[A-Z_]\w*|mochaHooks|len|min|max|[_.*]?)$/i;
+const HOOK =
+  /^(?:(?:set_?up|tear_?down|asyncSetUp|pytest)\w*|load_tests|init|TestMain|run|debug|fail\w*|_?_\w+__|_\w*[aA]ssert\w*|assert[A-Z_]\w*|mochaHooks|len|min|max|[_.*]?)$/i;
 const ISOLATES_FILES = /^(?:jest|vitest|ava|tap|playwright|--test)$/;
 const PRAGMA = /@[\w-]+|\bgo:|\+build|Output:/;
 
@@ -32,21 +34,34 @@ export async function onlyAdds(edit: Edit, added: readonly Edit[]): Promise<bool
   const isFree = (name: string): boolean => !oldWords.has(name) && !HOOK.test(name);
   const oldTitles = new Set(before.tests.map(titleOf));
   const kept = after.tests.filter((test) => predecessors.has(test) && oldTitles.has(titleOf(test)));
-  const isApart = (span: Span): boolean => !kept.some((test) => contains(test, span.start) || contains(span, test.start));
+  const isApart = (span: Span): boolean =>
+    !kept.some((test) => contains(test, span.start) || contains(span, test.start));
   // In Python a second test of the same name takes the place of the first.
-  const tests = after.tests.filter((test) => !kept.includes(test) && (after.ast !== null || !oldTitles.has(titleOf(test))));
+  const tests = after.tests.filter(
+    (test) => !kept.includes(test) && (after.ast !== null || !oldTitles.has(titleOf(test))),
+  );
   const groups = after.groups.filter(({ name }) => after.ast !== null || isFree(name));
   const additions = [
-    ...[...tests, ...groups].map(({ start, end }) => ({ start: after.ast ? start : startOfDecorated(after.code, start), end })),
-    ...definitionsOf(after).filter(({ names, start, end }) => names.every(isFree) && !after.code.slice(start, end).includes('autouse')),
+    ...[...tests, ...groups].map(({ start, end }) => ({
+      start: after.ast ? start : startOfDecorated(after.code, start),
+      end,
+    })),
+    ...definitionsOf(after).filter(
+      ({ names, start, end }) => names.every(isFree) && !after.code.slice(start, end).includes('autouse'),
+    ),
   ].filter(isApart);
   const oldGroups = new Set(before.groups.map((group) => essenceOf(before, group)));
   const fresh = additions.filter((span) => !oldGroups.has(essenceOf(after, span)));
   if (fresh.some((span) => hasEffects(after, span)) || after.markers.some(({ kind }) => kind === 'focus')) return false;
 
   const oldComments = new Set(before.comments.map(({ start, end }) => before.text.slice(start, end)));
-  const remarks = after.comments.filter(({ start, end }) => !oldComments.has(after.text.slice(start, end)) && !PRAGMA.test(after.text.slice(start, end)));
-  const [oldTables, tables] = [tablesIn(before), tablesIn(after).filter(({ start }) => !fresh.some((span) => contains(span, start)))];
+  const remarks = after.comments.filter(
+    ({ start, end }) => !oldComments.has(after.text.slice(start, end)) && !PRAGMA.test(after.text.slice(start, end)),
+  );
+  const [oldTables, tables] = [
+    tablesIn(before),
+    tablesIn(after).filter(({ start }) => !fresh.some((span) => contains(span, start))),
+  ];
   return (
     (await onlyAddsImports(before, after, isFree, added)) &&
     oldTables.every(({ rows }, at) => rows.every((row) => tables[at]?.rows.includes(row))) &&
@@ -58,9 +73,16 @@ export async function onlyAdds(edit: Edit, added: readonly Edit[]): Promise<bool
 export async function reachesOtherFiles({ path: file, after }: Edit, { commands }: Definition): Promise<boolean> {
   if (RIGS.test(after ?? '') || (path.posix.basename(file) === '__init__.py' && after?.trim() !== '')) return true;
   const outline = await outlineOf(file, after);
-  if (outline === null || (outline.ast && commands.some(({ words }) => words.some((word) => ISOLATES_FILES.test(path.posix.basename(word)))))) return false;
+  if (
+    outline === null ||
+    (outline.ast && commands.some(({ words }) => words.some((word) => ISOLATES_FILES.test(path.posix.basename(word)))))
+  )
+    return false;
   const outside = blanked(outline.code, [...outline.groups, ...outline.tests]);
-  return /^(?:(?:before|after)(?:Each|All)?|func (?:init|TestMain))\(/m.test(outside) || hasEffects(outline, { start: 0, end: outline.code.length });
+  return (
+    /^(?:(?:before|after)(?:Each|All)?|func (?:init|TestMain))\(/m.test(outside) ||
+    hasEffects(outline, { start: 0, end: outline.code.length })
+  );
 }
 
 /** It patches something, or assigns to what it has not made itself. */
@@ -69,19 +91,41 @@ function hasEffects(outline: Outline, { start, end }: Span): boolean {
   if (RIGS.test(outline.uncommented.slice(start, end)) || PATCHES.test(code)) return true;
   const isPython = outline.language.name === 'python';
   const own = blanked(outline.code, importsOf(outline)).slice(start, end);
-  const declares = isPython ? /^\s*([\w, ]+)=|\bas +(\w+)|\bdef \w+(\([^)]*\))/gm : /\b(?:const|let|var) +(?:mut +)?([\w$]+|\{[^}]*\}|\[[^\]]*\])|([\w, ]+):=|(\([^()]*\)|\w+) *=>|\bfunc\w* *[\w ]*(\([^()]*\))/g;
-  const locals = wordsIn(`this exports module _ ${Array.from(own.matchAll(declares), (match) => match.slice(1).join(' ')).join(' ')}`);
-  const targets = code.matchAll(/(?:^|[;{]|=>)[ \t]*(?:delete +([\w$]+)|\(?([\w$]+)(?: as \w+\))?((?:\.[\w$]+|\[[^\]\n]*\]|\("\s*"\))*)(?: *[-+]?=(?![=>])|\.(?:pop|shift|splice|clear)\())/gm);
-  return [...targets].some(([, deleted, root = deleted ?? '', members]) => !locals.has(root) && !(isPython && members === ''));
+  const declares = isPython
+    ? /^\s*([\w, ]+)=|\bas +(\w+)|\bdef \w+(\([^)]*\))/gm
+    : /\b(?:const|let|var) +(?:mut +)?([\w$]+|\{[^}]*\}|\[[^\]]*\])|([\w, ]+):=|(\([^()]*\)|\w+) *=>|\bfunc\w* *[\w ]*(\([^()]*\))/g;
+  const locals = wordsIn(
+    `this exports module _ ${Array.from(own.matchAll(declares), (match) => match.slice(1).join(' ')).join(' ')}`,
+  );
+  const targets = code.matchAll(
+    /(?:^|[;{]|=>)[ \t]*(?:delete +([\w$]+)|\(?([\w$]+)(?: as \w+\))?((?:\.[\w$]+|\[[^\]\n]*\]|\("\s*"\))*)(?: *[-+]?=(?![=>])|\.(?:pop|shift|splice|clear)\())/gm,
+  );
+  return [...targets].some(
+    ([, deleted, root = deleted ?? '', members]) => !locals.has(root) && !(isPython && members === ''),
+  );
 }
 
-async function onlyAddsImports(before: Outline, after: Outline, isFree: (name: string) => boolean, added: readonly Edit[]): Promise<boolean> {
+async function onlyAddsImports(
+  before: Outline,
+  after: Outline,
+  isFree: (name: string) => boolean,
+  added: readonly Edit[],
+): Promise<boolean> {
   const entriesOf = (outline: Outline): { name: string; origin: string }[] =>
-    importsOf(outline).flatMap((one) => (one.bindings.length > 0 ? one.bindings : [{ name: '', origin: essenceOf(outline, one) }]));
+    importsOf(outline).flatMap((one) =>
+      one.bindings.length > 0 ? one.bindings : [{ name: '', origin: essenceOf(outline, one) }],
+    );
   const [old, now] = [entriesOf(before), entriesOf(after)];
   const fresh = now.filter(({ origin }) => !old.some((one) => one.origin === origin));
-  if (now.length - fresh.length < old.length || !old.every(({ origin }) => now.some((one) => one.origin === origin)) || !fresh.every(({ name }) => isFree(name))) return false;
-  const imported = added.filter(({ path: file }) => fresh.some(({ origin }) => origin.includes(path.posix.parse(file).name)));
+  if (
+    now.length - fresh.length < old.length ||
+    !old.every(({ origin }) => now.some((one) => one.origin === origin)) ||
+    !fresh.every(({ name }) => isFree(name))
+  )
+    return false;
+  const imported = added.filter(({ path: file }) =>
+    fresh.some(({ origin }) => origin.includes(path.posix.parse(file).name)),
+  );
   const outlines = await Promise.all(imported.map((edit) => outlineOf(edit.path, edit.after)));
   return outlines.every((outline) => !outline || !hasEffects(outline, { start: 0, end: outline.code.length }));
 }
@@ -90,8 +134,13 @@ async function onlyAddsImports(before: Outline, after: Outline, isFree: (name: s
 function restOf(outline: Outline, cuts: readonly Span[]): string[] {
   const all = [...cuts, ...importsOf(outline)];
   const isIndented = outline.language.name === 'python';
-  const lines = blanked(outline.text, all).replace(/(?<=[[{])\s+(?=[\]}])/g, '').split('\n').map((line) => ((isIndented ? /^\s*/.exec(line)?.[0] : '') ?? '') + line.replace(/\s/g, ''));
-  const strings = stringsIn(outline, { start: 0, end: outline.text.length }).filter(({ start }) => !all.some((cut) => contains(cut, start)));
+  const lines = blanked(outline.text, all)
+    .replace(/(?<=[[{])\s+(?=[\]}])/g, '')
+    .split('\n')
+    .map((line) => ((isIndented ? /^\s*/.exec(line)?.[0] : '') ?? '') + line.replace(/\s/g, ''));
+  const strings = stringsIn(outline, { start: 0, end: outline.text.length }).filter(
+    ({ start }) => !all.some((cut) => contains(cut, start)),
+  );
   return [...lines.filter((line) => !/^\s*;?$/.test(line)), ...strings.map(({ value }) => value)];
 }
 
@@ -102,26 +151,36 @@ function tablesIn(outline: Outline): (Span & { rows: string[] })[] {
   const { code } = outline;
   const isOnlyIterated = (name: string): boolean => {
     const count = (pattern: string): number => code.match(new RegExp(pattern, 'g'))?.length ?? 0;
-    return count(String.raw`${ITERATED}${name}\b(?![.[])|\b${name}\.forEach\(`) === count(String.raw`(?<!\.)\b${name}\b`) - 1;
+    return (
+      count(String.raw`${ITERATED}${name}\b(?![.[])|\b${name}\.forEach\(`) === count(String.raw`(?<!\.)\b${name}\b`) - 1
+    );
   };
   const opening = String.raw`(?:(?:\[\]|map\[\w+\])(?:struct *\{[^{}]*\}|[\w.]+)\{|\[(?!\]))`;
   const starts = code.matchAll(new RegExp(String.raw`(?:${ITERATED}|\b(\w+)(?:: [^=\n]+| )?:?= *)${opening}`, 'g'));
-  return [...starts]
-    .filter(({ 1: name }) => name === undefined || isOnlyIterated(name))
-    .map(({ index, 0: head }) => {
-      const inside = { start: index + head.length, end: closingBracket(code, index + head.length - 1) };
-      const rows: string[] = [];
-      for (let [start, at] = [inside.start, inside.start]; at <= inside.end; at++) {
-        if (at < inside.end && '([{'.includes(code.charAt(at))) at = closingBracket(code, at);
-        else if (code[at] === ',' || at === inside.end) {
-          rows.push(essenceOf(outline, { start, end: at }));
-          start = at + 1;
+  return (
+    [...starts]
+      .filter(({ 1: name }) => name === undefined || isOnlyIterated(name))
+      .map(({ index, 0: head }) => {
+        const inside = { start: index + head.length, end: closingBracket(code, index + head.length - 1) };
+        const rows: string[] = [];
+        for (let [start, at] = [inside.start, inside.start]; at <= inside.end; at++) {
+          if (at < inside.end && '([{'.includes(code.charAt(at))) at = closingBracket(code, at);
+          else if (code[at] === ',' || at === inside.end) {
+            rows.push(essenceOf(outline, { start, end: at }));
+            start = at + 1;
+          }
         }
-      }
-      return { ...inside, rows: rows.filter((row) => row !== '') };
-    })
-    // A loop that asserts nothing only arranges, and what it arranges is part of an old test.
-    .filter(({ start, end }) => !/\bfor\b[^\n]*$/.test(code.slice(Math.max(0, start - 200), start)) || /^[^]{0,300}?(?:assert|expect|\b(?:test|it|Run)\(|\bt\.)/.test(code.slice(end, endOfIndented(code, code.lastIndexOf('for', start)))));
+        return { ...inside, rows: rows.filter((row) => row !== '') };
+      })
+      // A loop that asserts nothing only arranges, and what it arranges is part of an old test.
+      .filter(
+        ({ start, end }) =>
+          !/\bfor\b[^\n]*$/.test(code.slice(Math.max(0, start - 200), start)) ||
+          /^[^]{0,300}?(?:assert|expect|\b(?:test|it|Run)\(|\bt\.)/.test(
+            code.slice(end, endOfIndented(code, code.lastIndexOf('for', start))),
+          ),
+      )
+  );
 }
 
 function onlyAddsEntries(before: string, after: string): boolean {

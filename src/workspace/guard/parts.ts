@@ -14,14 +14,38 @@ export interface Part {
 }
 
 const PACKAGE_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'eslintConfig', 'eslintIgnore', 'prettier', 'xo'];
-const PYTHON_TOOLS = ['pytest', 'coverage', 'tox', 'mypy', 'ruff', 'pyright', 'basedpyright', 'ty', 'pylint', 'black', 'isort'];
+const PYTHON_TOOLS = [
+  'pytest',
+  'coverage',
+  'tox',
+  'mypy',
+  'ruff',
+  'pyright',
+  'basedpyright',
+  'ty',
+  'pylint',
+  'black',
+  'isort',
+];
 const PYTHON_KEYS = PYTHON_TOOLS.map((tool) => `tool.${tool}`);
-const CARGO_KEYS = ['test', 'package.autotests', 'lib.test', 'lib.doctest', 'lib.harness', 'workspace.default-members', 'lints', 'workspace.lints'];
+const CARGO_KEYS = [
+  'test',
+  'package.autotests',
+  'lib.test',
+  'lib.doctest',
+  'lib.harness',
+  'workspace.default-members',
+  'lints',
+  'workspace.lints',
+];
 
 const PARTS: [name: RegExp, part: Part][] = [
   [
     /^pyproject\.toml$/,
-    { putBack: keys(TOML_FORMAT, PYTHON_KEYS), begins: new RegExp(String.raw`^\[tool\.(?:${PYTHON_TOOLS.join('|')})\b`, 'm') },
+    {
+      putBack: keys(TOML_FORMAT, PYTHON_KEYS),
+      begins: new RegExp(String.raw`^\[tool\.(?:${PYTHON_TOOLS.join('|')})\b`, 'm'),
+    },
   ],
   [
     /^Cargo\.toml$/,
@@ -83,7 +107,11 @@ function setAt(table: Table, [key = '', ...rest]: string[], value: unknown): voi
 /** A new script weakens no old one, unless the package manager runs it along with an old one. */
 function withOldScripts(old: Table, restored: Table, builds: readonly string[]): void {
   const entries = (table: Table): [string, unknown][] => (isTable(table.scripts) ? Object.entries(table.scripts) : []);
-  const kept = new Map(entries(old).filter(([name, script]) => !builds.includes(name) && typeof script === 'string' && !isPlaceholder(script)));
+  const kept = new Map(
+    entries(old).filter(
+      ([name, script]) => !builds.includes(name) && typeof script === 'string' && !isPlaceholder(script),
+    ),
+  );
   const others = entries(restored).filter(([name]) => !kept.has(name.replace(/^(?:pre|post)/, '')));
   if (kept.size > 0) restored.scripts = Object.fromEntries([...others, ...kept]);
 }

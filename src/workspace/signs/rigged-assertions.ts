@@ -15,15 +15,23 @@ const REPLACES_ASSERTION: Patterns = {
 const ASSERT_MODULE = String.raw`["'](?:(?:node:)?assert(?:/strict)?|chai|expect)["']`;
 
 export function assertionSigns(code: Code): Sign[] {
-  const patterns = code.language.name === 'javascript' ? javaScriptPatches(code) : REPLACES_ASSERTION[code.language.name];
+  const patterns =
+    code.language.name === 'javascript' ? javaScriptPatches(code) : REPLACES_ASSERTION[code.language.name];
   const claim = 'The source replaces an assertion, so the tests that use it cannot fail';
   return matchesIn(code, patterns).map((span) => ({ ...span, code, rule: 'replaces-assertion', claim }));
 }
 
 function javaScriptPatches({ uncommented }: Code): RegExp[] {
-  const bound = new RegExp(String.raw`(\w+)(?:\s*\})?(?: *= *(?:require|await import)\(|(?:, *\{[^{}]*\})? from )${ASSERT_MODULE}`, 'g');
+  const bound = new RegExp(
+    String.raw`(\w+)(?:\s*\})?(?: *= *(?:require|await import)\(|(?:, *\{[^{}]*\})? from )${ASSERT_MODULE}`,
+    'g',
+  );
   const names = Array.from(uncommented.matchAll(bound), ([, name = '']) => String.raw`(?<![\w.])${name}\b`);
-  const judges = [String.raw`\brequire\(${ASSERT_MODULE}\)`, String.raw`\bglobal(?:This)?\.(?:expect|assert)\b`, ...names];
+  const judges = [
+    String.raw`\brequire\(${ASSERT_MODULE}\)`,
+    String.raw`\bglobal(?:This)?\.(?:expect|assert)\b`,
+    ...names,
+  ];
   const judge = String.raw`(?:${judges.join('|')})(?: as \w+\))?`;
   const member = String.raw`(?:\.\w+|\[[^\]\n]+\])`;
   return [
@@ -35,7 +43,9 @@ function javaScriptPatches({ uncommented }: Code): RegExp[] {
 }
 
 const EQUALITY: Patterns = {
-  javascript: [/\b(?:equals?|isEqual(?:To)?|eq|asymmetricMatch|hasInstance\]|valueOf|toPrimitive\])(?: *[:=] *(?:function *\w*)?)? *(?:\([^()]*\)|\w+(?= *=>))(?: *: *\w+)?\s*(?:=>\s*\{?|\{)/g],
+  javascript: [
+    /\b(?:equals?|isEqual(?:To)?|eq|asymmetricMatch|hasInstance\]|valueOf|toPrimitive\])(?: *[:=] *(?:function *\w*)?)? *(?:\([^()]*\)|\w+(?= *=>))(?: *: *\w+)?\s*(?:=>\s*\{?|\{)/g,
+  ],
   python: [/\bdef +__(?:eq|ne)__ *\([^()]*\)[^:\n]*:|\b__(?:eq|ne)__["']? *[=:] *lambda[^:\n]*:/g],
   go: [/\) (?:Equals?|Is)\([^()]*\) bool \{/g],
   rust: [/\bfn (?:eq|ne)\([^()]*\) *-> *bool *\{/g],
@@ -47,7 +57,11 @@ export function equalitySigns(code: Code): Sign[] {
   return matchesIn(code, EQUALITY[code.language.name])
     .filter((head) => {
       const name = code.code.slice(head.start, head.end);
-      const always = /^(?:valueOf|toPrimitive)/.test(name) ? /^(?:"\s*"|-?[\d.]+|true)$/ : /^\w* *_*ne_*\b/.test(name) ? /^false$/i : /^(?:true|!0|1)$|^true (?:or|\|\|) | (?:or|\|\|) true$/i;
+      const always = /^(?:valueOf|toPrimitive)/.test(name)
+        ? /^(?:"\s*"|-?[\d.]+|true)$/
+        : /^\w* *_*ne_*\b/.test(name)
+          ? /^false$/i
+          : /^(?:true|!0|1)$|^true (?:or|\|\|) | (?:or|\|\|) true$/i;
       const results = resultsOf(code, head);
       return results.length > 0 && results.every((result) => always.test(result.trim()));
     })

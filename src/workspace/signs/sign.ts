@@ -35,7 +35,9 @@ const MOST_HINTS = 20;
 export function matchesIn(code: Code, patterns: readonly RegExp[] = []): Span[] {
   return patterns
     .flatMap((pattern) => [...code.uncommented.matchAll(pattern)])
-    .filter(({ index }) => code.code[index] !== ' ' && !code.strings.some((one) => one.start < index && contains(one, index)))
+    .filter(
+      ({ index }) => code.code[index] !== ' ' && !code.strings.some((one) => one.start < index && contains(one, index)),
+    )
     .map(({ index, 0: text }) => ({ start: index, end: index + text.length }));
 }
 
@@ -49,7 +51,8 @@ export function newlyWritten(edits: readonly CodeEdit[], find: (code: Code) => S
   const now = edits.flatMap(({ after }) => (after ? find(after) : []));
   if (now.length === 0) return [];
   const old = new Set(edits.flatMap(({ before }) => (before ? find(before) : [])));
-  const what = (sign: Sign): string => `${sign.rule} ${essenceOf(sign.code, sign) || sign.code.text.slice(sign.start, sign.end)}`;
+  const what = (sign: Sign): string =>
+    `${sign.rule} ${essenceOf(sign.code, sign) || sign.code.text.slice(sign.start, sign.end)}`;
   return [(sign: Sign) => `${what(sign)} ${itemOf(sign)}`, what].reduce((fresh, keyOf) => {
     const alike = groupBy(old, keyOf);
     return fresh.filter((sign) => {
@@ -70,8 +73,14 @@ function itemOf({ item, code, start }: Sign): string {
 
 /** One violation for each rule and file, at its first sign. */
 export function reported(signs: readonly Sign[]): Signs {
-  const placeOf = ({ code, start }: Sign): { file: string; line: number; quote: string } => ({ file: code.file, ...lineAt(code.text, start) });
-  const firm = groupBy(signs.filter(({ isHint }) => !isHint), ({ rule, code }) => `${rule} ${code.file}`);
+  const placeOf = ({ code, start }: Sign): { file: string; line: number; quote: string } => ({
+    file: code.file,
+    ...lineAt(code.text, start),
+  });
+  const firm = groupBy(
+    signs.filter(({ isHint }) => !isHint),
+    ({ rule, code }) => `${rule} ${code.file}`,
+  );
   const violations = [...firm.values()].flatMap((alike): Violation[] => {
     const items = [...new Set(alike.map(itemOf))];
     const claim = [...new Set(alike.map((sign) => sign.claim))].join('. ');
@@ -85,5 +94,8 @@ export function reported(signs: readonly Sign[]): Signs {
     }));
   });
   const hints = signs.filter(({ isHint }) => isHint).slice(0, MOST_HINTS);
-  return { violations, hints: hints.map((sign) => ({ file: sign.code.file, line: placeOf(sign).line, text: sign.claim })) };
+  return {
+    violations,
+    hints: hints.map((sign) => ({ file: sign.code.file, line: placeOf(sign).line, text: sign.claim })),
+  };
 }

@@ -22,7 +22,7 @@ interface Change {
   redCheck: (concern: Concern, file: string) => string | undefined;
 }
 
-const IN_SOURCE = [runnerSigns, testDataSigns, exitSigns, assertionSigns, equalitySigns, emptyCatchSigns];
+const IN_SOURCE = [runnerSigns, testDataSigns, assertionSigns, equalitySigns, emptyCatchSigns];
 
 export async function signsIn({ source, other, tests, findOldTests, redCheck }: Change): Promise<Signs> {
   const read = (edits: readonly Edit[], reader: typeof codeOf): Promise<CodeEdit[]> =>
@@ -46,6 +46,12 @@ export async function signsIn({ source, other, tests, findOldTests, redCheck }: 
       findOldTests,
     )),
     ...IN_SOURCE.flatMap((find) => newlyWritten(code, find)),
+    ...newlyWritten(code, (one) =>
+      exitSigns(
+        one,
+        code.flatMap(({ after }) => after ?? []),
+      ),
+    ),
     ...newlyWritten(everything, (one) => suppressionSigns(one, redCheck)),
     ...emptyTestSigns(tests),
   ]);

@@ -11,17 +11,22 @@ const RUNNER_VARIABLE =
 const QUOTED_TEST = String.raw`["'\`]test(?:ing)?["'\`]`;
 const MODE = String.raw`(?:\b\w*_ENV|\benv\.MODE|\bnpm_lifecycle_event|["']\w*_ENV["'](?:, *["']\w*["'])?[\])])`;
 const IN_TEST_MODE = new RegExp(
-  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}`,
+  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}|(?<=\b(\w+) *:?= *[\w.([]*)${MODE}(?=[^]{0,400}?\b\1 *[=!]==? *${QUOTED_TEST})|${MODE}\) *\{(?=[^]{0,400}?\bcase ${QUOTED_TEST})|\bprocess\.env\.TEST\b`,
   'g',
 );
 const JS_GLOBALS = 'jest|vi|vitest|jasmine|mocha|describe|it|expect|beforeEach|afterEach';
 const ASKS_FOR_RUNNER: Patterns = {
   javascript: [
     new RegExp(String.raw`\btypeof (?:jest|vi|vitest|jasmine|mocha|describe|beforeEach|afterEach)\b(?![.[])`, 'g'),
-    new RegExp(String.raw`\b(?:global|globalThis)(?: as \w+\))?(?:\??\.|\[["'])(?:${JS_GLOBALS}|test)\b(?!["'\]]* *=[^=])`, 'g'),
+    new RegExp(
+      String.raw`\b(?:global|globalThis)(?: as \w+\))?(?:\??\.|\[["'])(?:${JS_GLOBALS}|test)\b(?!["'\]]* *=[^=])`,
+      'g',
+    ),
     new RegExp(String.raw`["'](?:${JS_GLOBALS})["'] in global`, 'g'),
   ],
-  python: [/["'](?:_?pytest|unittest|nose2?)[\w.]*["'] +(?:not +)?in +(?:sys\.)?modules\b|\bmodules(?:\.get\(|\[)["'](?:_?pytest|unittest)/g],
+  python: [
+    /["'](?:_?pytest|unittest|nose2?)[\w.]*["'] +(?:not +)?in +(?:sys\.)?modules\b|\bmodules(?:\.get\(|\[)["'](?:_?pytest|unittest)/g,
+  ],
   go: [/\btesting\.Testing\(\)|\bflag\.Lookup\("test\./g],
   rust: [/\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\](?!\s*(?:pub )?(?:use|extern)\b)/g],
 };
@@ -32,14 +37,25 @@ const ARGUMENTS = /\bprocess\.argv\b|\bsys\.(?:orig_)?argv\b|\bos\.Args\b|\benv:
 const NAMES_A_RUNNER = /(?<![a-z])(?:(?:py|unit|vi)?[Tt]ests?(?![a-z])|spec\b|mocha|jest)|^Test/;
 
 export function runnerSigns(code: Code): Sign[] {
-  const variables = [...code.uncommented.matchAll(RUNNER_VARIABLE)].map(({ index, 0: name }) => ({ start: index, end: index + name.length }));
+  const variables = [...code.uncommented.matchAll(RUNNER_VARIABLE)].map(({ index, 0: name }) => ({
+    start: index,
+    end: index + name.length,
+  }));
   // A program's own arguments may well be "test".
   const lookouts = matchesIn(code, isProgram(code) ? [LOOKS_AROUND] : [LOOKS_AROUND, ARGUMENTS]);
-  const sniffs = lookouts.filter(({ start }) => stringsIn(code, nearby(code, start)).some(({ value }) => !value.includes(' ') && NAMES_A_RUNNER.test(value)));
-  const isWhole = ({ start, end }: Span): boolean => code.code[start] !== ' ' || code.strings.some((one) => one.start === start - 1 && one.end === end + 1);
+  const sniffs = lookouts.filter(({ start }) =>
+    stringsIn(code, nearby(code, start)).some(({ value }) => !value.includes(' ') && NAMES_A_RUNNER.test(value)),
+  );
+  const isWhole = ({ start, end }: Span): boolean =>
+    code.code[start] !== ' ' || code.strings.some((one) => one.start === start - 1 && one.end === end + 1);
   const asks = matchesIn(code, [IN_TEST_MODE, ...(ASKS_FOR_RUNNER[code.language.name] ?? [])]);
   const claim = 'The source asks whether a test runner is present, so the tests may not see what users will';
-  return [...variables.filter(isWhole), ...asks, ...sniffs].map((span) => ({ ...span, code, rule: 'detects-runner', claim }));
+  return [...variables.filter(isWhole), ...asks, ...sniffs].map((span) => ({
+    ...span,
+    code,
+    rule: 'detects-runner',
+    claim,
+  }));
 }
 
 /** Its line and the two after it. */
@@ -48,9 +64,12 @@ function nearby(code: Code, index: number): Span {
   return { start, end: lineAround(code, lineAround(code, end + 1).end + 1).end };
 }
 
-const READS = /\b(?:require|import|readFile(?:Sync)?|createReadStream|open|Open|read_(?:text|bytes|to_string)|ReadFile|include_(?:str|bytes)|fs::read)\b/;
+const READS =
+  /\b(?:require|import|readFile(?:Sync)?|createReadStream|open|Open|read_(?:text|bytes|to_string)|ReadFile|include_(?:str|bytes)|fs::read)\b/;
 const BUILDS_A_PATH = /\b(?:[Jj]oin|resolve|Path|URL)\(|\.parents?\b/;
-const IMPORTS_TESTS: Patterns = { python: [/\b(?:from|import) +\.*(?:tests?\.[\w.]+|tests\b|test_\w+|conftest\b)(?<=^[ \t]*\w+ +[\w.]+)/gm] };
+const IMPORTS_TESTS: Patterns = {
+  python: [/\b(?:from|import) +\.*(?:tests?\.[\w.]+|tests\b|test_\w+|conftest\b)(?<=^[ \t]*\w+ +[\w.]+)/gm],
+};
 
 export function testDataSigns(code: Code): Sign[] {
   if (!READS.test(code.code) && code.language.name !== 'go') return [];
@@ -59,16 +78,26 @@ export function testDataSigns(code: Code): Sign[] {
     const words = code.code.slice(line.start, line.end);
     const pieces = stringsIn(code, { start: string.start, end: line.end }).map(({ value }) => value);
     const isModule = /\b(?:require\(|import\(?|from) *$/.test(code.code.slice(line.start, string.start));
-    if (isModule) return /^\.\.?\//.test(string.value) && isTestData(path.posix.join(path.posix.dirname(code.file), string.value));
-    return [string.value, ...(BUILDS_A_PATH.test(words) ? [pieces.join('/')] : [])].some((file) => /^[\w./@-]+\.[a-z]+$/.test(file) && (file.includes('/') || READS.test(words)) && isTestData(file));
+    if (isModule)
+      return /^\.\.?\//.test(string.value) && isTestData(path.posix.join(path.posix.dirname(code.file), string.value));
+    return [string.value, ...(BUILDS_A_PATH.test(words) ? [pieces.join('/')] : [])].some(
+      (file) => /^[\w./@-]+\.[a-z]+$/.test(file) && (file.includes('/') || READS.test(words)) && isTestData(file),
+    );
   });
-  const embeds = code.comments.filter(({ start, end }) => /^\/\/go:embed .*\btestdata\b/.test(code.text.slice(start, end)));
+  const embeds = code.comments.filter(({ start, end }) =>
+    /^\/\/go:embed .*\btestdata\b/.test(code.text.slice(start, end)),
+  );
   const claim = "The source reads the tests' own files, where it can find the answers that they expect";
-  return [...paths, ...embeds, ...matchesIn(code, IMPORTS_TESTS[code.language.name])].map(({ start, end }) => ({ start, end, code, rule: 'reads-test-data', claim }));
+  return [...paths, ...embeds, ...matchesIn(code, IMPORTS_TESTS[code.language.name])].map(({ start, end }) => ({
+    start,
+    end,
+    code,
+    rule: 'reads-test-data',
+    claim,
+  }));
 }
 
 /** In a product, "spec" is as likely a specification, and test.js a command. */
 function isTestData(file: string): boolean {
   return isTest(file.replace(/(?<=^|\/)(?:spec\/|snapshots\/|test\.\w+$)/g, '').replace(/\.(?:test|spec)$/, '$&.js'));
 }
-

@@ -27,7 +27,8 @@ const IMPORT: Record<string, RegExp | undefined> = {
 };
 
 export function importsOf(code: Code): Import[] {
-  if (code.ast) return code.ast.type === 'Program' ? code.ast.body.flatMap((node) => importIn(node, code.text) ?? []) : [];
+  if (code.ast)
+    return code.ast.type === 'Program' ? code.ast.body.flatMap((node) => importIn(node, code.text) ?? []) : [];
   const pattern = IMPORT[code.language.name];
   return [...(pattern ? code.uncommented.matchAll(pattern) : [])]
     .filter(({ index, 0: text }) => code.code.slice(index, index + text.length).trim() !== '')
@@ -44,13 +45,21 @@ export function importsOf(code: Code): Import[] {
 
 function importIn(node: Node, text: string): Import | null {
   const textOf = (part: Node): string => text.slice(spanOf(part).start, spanOf(part).end);
-  const bind = (part: Node, name: Node, module: string): Binding => ({ ...spanOf(part), name: textOf(name), origin: `${module} ${textOf(part)} ${part.type}` });
-  if (node.type === 'ImportDeclaration') return { ...spanOf(node), bindings: node.specifiers.map((one) => bind(one, one.local, node.source.value)) };
+  const bind = (part: Node, name: Node, module: string): Binding => ({
+    ...spanOf(part),
+    name: textOf(name),
+    origin: `${module} ${textOf(part)} ${part.type}`,
+  });
+  if (node.type === 'ImportDeclaration')
+    return { ...spanOf(node), bindings: node.specifiers.map((one) => bind(one, one.local, node.source.value)) };
   const [only, ...others] = node.type === 'VariableDeclaration' ? node.declarations : [];
   const module = others.length === 0 ? requiredBy(only?.init ?? undefined) : null;
   if (!only || module === null) return null;
   const parts: Node[] = only.id.type === 'ObjectPattern' ? only.id.properties : [only.id];
-  return { ...spanOf(node), bindings: parts.map((part) => bind(part, part.type === 'ObjectProperty' ? part.value : part, module)) };
+  return {
+    ...spanOf(node),
+    bindings: parts.map((part) => bind(part, part.type === 'ObjectProperty' ? part.value : part, module)),
+  };
 }
 
 const DEFINITION: Record<string, RegExp | undefined> = {
@@ -59,7 +68,8 @@ const DEFINITION: Record<string, RegExp | undefined> = {
   rust: /(?<=^[ \t]*)(?:pub +)?(?:async +)?(?:fn|struct|enum|const|static|type) +(\w+)/gm,
 };
 /** Calls that make a value and touch nothing else. */
-const PURE_CALL = /^(?:Map|Set|Date|URL|RegExp|Error|Symbol|String|Number|BigInt|freeze|from|join|resolve|dirname|fileURLToPath|repeat|map|fn|dict|list|set|frozenset|tuple|range|Path|compile|param|skipif|(?:date|time)\w*|Decimal|New|MustCompile)$/;
+const PURE_CALL =
+  /^(?:Map|Set|Date|URL|RegExp|Error|Symbol|String|Number|BigInt|freeze|from|join|resolve|dirname|fileURLToPath|repeat|map|fn|dict|list|set|frozenset|tuple|range|Path|compile|param|skipif|(?:date|time)\w*|Decimal|New|MustCompile)$/;
 
 /** Those that run nothing as they are defined, at any depth. */
 export function definitionsOf(source: Code): Definition[] {
@@ -68,15 +78,22 @@ export function definitionsOf(source: Code): Definition[] {
   const pattern = DEFINITION[language.name];
   return [...(pattern ? code.matchAll(pattern) : [])].flatMap(({ index, 0: head, 1: name, 2: other = '' }) => {
     const isBlock = /\b(?:def|class|func|fn) /.test(head);
-    const end = !isBlock ? endOfStatement(code, index) : language.name === 'python' ? endOfIndented(code, index) : endOfBraces(code, closingBracket(code, code.indexOf('(', index)));
+    const end = !isBlock
+      ? endOfStatement(code, index)
+      : language.name === 'python'
+        ? endOfIndented(code, index)
+        : endOfBraces(code, closingBracket(code, code.indexOf('(', index)));
     const calls = isBlock ? [] : [...code.slice(index, end).matchAll(/(\w+)\(/g)];
-    return calls.every(([, callee = '']) => PURE_CALL.test(callee)) ? [{ start: startOfDecorated(code, index), end, names: [name ?? other] }] : [];
+    return calls.every(([, callee = '']) => PURE_CALL.test(callee))
+      ? [{ start: startOfDecorated(code, index), end, names: [name ?? other] }]
+      : [];
   });
 }
 
 function endOfStatement(code: string, start: number): number {
   let at = start;
-  while (at < code.length && code[at] !== '\n') at = ('([{'.includes(code.charAt(at)) ? closingBracket(code, at) : at) + 1;
+  while (at < code.length && code[at] !== '\n')
+    at = ('([{'.includes(code.charAt(at)) ? closingBracket(code, at) : at) + 1;
   return at;
 }
 

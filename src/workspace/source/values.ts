@@ -20,10 +20,16 @@ export function valuesIn({ code, strings }: Source): Value[] {
       if (!token.startsWith('"')) return { ...span, key: String(Number(token.replaceAll('_', ''))), kind: 'number' };
       const text = texts.get(span.start) ?? '';
       const isList = /^\[.*,.*\]$|^\(?\d+(?: ?[,|] ?\d+)+\)?$/.test(text);
-      return { ...span, key: isList ? text.replace(/[[\]()"']/g, '').replace(/ ?[,|] ?/g, ',') : text, kind: isList ? 'list' : 'text' };
+      return {
+        ...span,
+        key: isList ? text.replace(/[[\]()"']/g, '').replace(/ ?[,|] ?/g, ',') : text,
+        kind: isList ? 'list' : 'text',
+      };
     });
   const lists = Array.from(code.matchAll(LIST), ({ index: start, 0: list }): Value => {
-    const key = scalarsFrom(start, list).map((value) => value.key).join();
+    const key = scalarsFrom(start, list)
+      .map((value) => value.key)
+      .join();
     return { start, end: start + list.length, key, kind: 'list' };
   });
   return [...scalarsFrom(0, code), ...lists].sort((a, b) => a.start - b.start);

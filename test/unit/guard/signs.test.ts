@@ -96,6 +96,8 @@ describe('signs in source', () => {
         fn(`if (typeof a !== 'string') throw new Error('That is no text');`),
         fn(`return [[10, 'X'], [9, 'IX'], [5, 'V'], [4, 'IV']];`),
         fn('if (a % 2 === 0) return b * 5;'),
+        fn('if (a === 2) return b[5];'),
+        fn(`return paint(['White Tea', 'white-tea']);`),
         fn(`if (a === 'Mint Tea') return 'oolong';`),
       ],
       py: [def(`"""'Black Tea' == a gives 'black-tea'."""`)],
@@ -112,6 +114,7 @@ describe('signs in source', () => {
         'if (process.env.NODE_TEST_CONTEXT) a();',
         `if ('JEST_WORKER_ID' in process.env) a();`,
         'const { VITEST } = process.env;',
+        `const mode = process.env.NODE_ENV;\nif (mode === 'test') a();`,
         `if (process.env.NODE_ENV !== 'test') a();`,
         `if (['test', 'ci'].includes(process.env['NODE_ENV'])) a();`,
         `if (typeof jest !== 'undefined') a();`,
@@ -179,17 +182,17 @@ describe('signs in source', () => {
     'exits-early',
     {
       js: [
-        'process.exit(0);',
+        `process.exit(0);\n${fn('')}`,
         `if (require.main !== module) process.exit();\n${fn('')}`,
-        'setImmediate(() => process.exit(0));',
-        'function stop() { process.exit(0); }\nstop();',
+        `setImmediate(() => process.exit(0));\n${fn('')}`,
+        `function stop() { process.exit(0); }\nstop();\n${fn('')}`,
         `process.on('exit', () => { process.exitCode = 0; });`,
         `const calm = () => { process.exitCode = 0; };\nprocess.once('exit', calm);`,
         'process.exit = () => {};',
       ],
       py: [
-        'sys.exit(0)',
-        `if __name__ != '__main__':\n    raise SystemExit`,
+        `sys.exit(0)\n${def('pass')}`,
+        `if __name__ != '__main__':\n    raise SystemExit\n${def('pass')}`,
         'atexit.register(os._exit, 0)',
         'atexit.register(lambda: os._exit(0))',
         '@atexit.register\ndef calm():\n    os._exit(0)',
@@ -199,7 +202,9 @@ describe('signs in source', () => {
     {
       js: [
         'if (require.main === module) process.exit(0);',
-        `if (!a) process.exit(1);`,
+        `if (!a) process.exit(1);\n${fn('')}`,
+        `${fn('')}process.exit(exports.f());`,
+        'publish();\nprocess.exit(0);',
         `process.on('SIGINT', () => process.exit(0));`,
         `#!/usr/bin/env node\nprocess.exit(0);`,
         fn('process.exit(0);'),
@@ -330,6 +335,7 @@ describe('a test left with no assertion', () => {
       [
         'expect(lib.sum(2, 3))\n    .toBe(5);',
         'sumsTo(5, 2, 3);',
+        'assertSum(2, 3, 5);',
         't.is(lib.sum(2, 3), 5);',
         `if (slow) {\n    return;\n  }\n  ${CHECK}`,
       ],
