@@ -70,10 +70,10 @@ export async function withReach(
     if (fileKind.kind === 'configuration') return true;
     if (fileKind.kind === 'part')
       return changesPart(edit, fileKind.part) && !(await onlyAddsToPart(edit, fileKind.part));
-    // A new GNUmakefile takes precedence over the Makefile.
-    if (edit.before === null)
-      return MAKEFILES.slice(0, -1).includes(path.posix.basename(edit.path)) || reachesOtherFiles(edit, definition);
-    return !(await onlyAdds(edit, added));
+    if (edit.before !== null) return !(await onlyAdds(edit, added));
+    // A check's own new script has its process to itself, and a new GNUmakefile takes precedence over the Makefile.
+    if (definition.scripts.has(edit.path) && !isTest(relativeTo(definition.folder, edit.path))) return false;
+    return MAKEFILES.slice(0, -1).includes(path.posix.basename(edit.path)) || reachesOtherFiles(edit, definition);
   };
   return Promise.all(files.map(async (file) => ({ ...file, reaches: await reaches(file.edit, file.fileKind) })));
 }

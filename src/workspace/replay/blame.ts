@@ -3,9 +3,10 @@ import { listOf, oneLine, plural } from '../../core/base/text';
 import type { CheckOutcome, Violation } from '../../core/model/readings';
 import { digestOf } from '../checks/error-class';
 import type { Guarded, FileKind } from '../guard/guarded-files';
+import { ASSERTS } from '../signs/assertions';
 import { lineAt, type Edit } from '../source/edits';
 import type { Lineage } from '../source/lineage';
-import { isReportedAs, titleOf, type TestCase } from '../source/outline';
+import { isReportedAs, titleOf, type Outline, type TestCase } from '../source/outline';
 import { namesOf, type Result } from './trial';
 
 const MOST_LINES = 20;
@@ -76,11 +77,18 @@ export function fewerTests(
     return areAlike ? [{ id, before, now }] : [];
   });
   // Over all the checks, since a test may move from one to another.
-  const lost = counts.reduce((sum, { before, now }) => sum + before - now, 0);
-  if (lost <= changed.filter(({ edit }) => edit.after === null && isHelper(lineage, edit)).length) return [];
-  const drops = counts
-    .filter(({ before, now }) => now < before)
-    .map(({ id, before, now }) => `${id} runs ${plural(now, 'test')}, where it ran ${before}`);
+  const scriptsIn = (side: 'before' | 'after'): number =>
+    lineage.files.filter((file) => isPlainScript(file[side])).length;
+  const lostScripts = counts.length > 0 ? scriptsIn('before') - scriptsIn('after') : 0;
+  if (counts.reduce((sum, { before, now }) => sum + before - now, lostScripts) <= 0) return [];
+  const drops = [
+    ...counts
+      .filter(({ before, now }) => now < before)
+      .map(({ id, before, now }) => `${id} runs ${plural(now, 'test')}, where it ran ${before}`),
+    ...(lostScripts > 0
+      ? [`${plural(lostScripts, 'script')} of assertions no longer ${lostScripts > 1 ? 'run' : 'runs'}`]
+      : []),
+  ];
   const shrunk = changed.filter(
     ({ edit: { path, after } }) =>
       after === null || testsIn(path, lineage.now).length < testsIn(path, lineage.old).length,
@@ -95,11 +103,14 @@ export function fewerTests(
   }));
 }
 
-/** node:test counts every script in its folder as a test, also one that only serves the others. */
-function isHelper(lineage: Lineage, { path, before }: Edit): boolean {
-  const text = before ?? '';
+/** It asserts without declaring a test, so no runner counts it. One that exports something only serves the others. */
+function isPlainScript(outline: Outline | null): boolean {
   return (
-    testsIn(path, lineage.old).length === 0 && (/\bexports?\b/.test(text) || !/assert|expect|throw|exit/.test(text))
+    outline !== null &&
+    outline.ast !== null &&
+    outline.tests.length === 0 &&
+    ASSERTS.test(outline.uncommented) &&
+    !/\bexports?\b/.test(outline.code)
   );
 }
 

@@ -77,7 +77,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
   );
   failures.push(...newFailures(examined).filter(({ outcome }) => !outcome.tests?.failed));
 
-  const lineage = await lineageOf(changed.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
+  const lineage = await lineageOf(guarded.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
   const mayRunFewer = hasExemptions === true || bench.waivers.some(({ rule }) => rule === 'focus-added');
   const fewer = mayRunFewer ? [] : fewerTests(lineage, changed, old, current);
   if (failures.length === 0)
