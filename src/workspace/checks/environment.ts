@@ -1,5 +1,7 @@
+import { withoutHostVariables } from '../../system/host-variables';
 import type { Environment } from '../../system/process';
 import { withoutGitLocation } from '../git/git';
+import { lineOf } from '../runners/commands';
 import type { Invocation } from '../toolchain/invocations';
 
 /** Left by whatever started Belay. Under NODE_TEST_CONTEXT, for one, `node --test` runs nothing and exits 0. */
@@ -11,22 +13,23 @@ const INHERITED = [
   ...['FORCE_COLOR', 'CLICOLOR_FORCE'],
 ];
 
-/** Whoever launches a process sets these, or keeps them from it. */
-const LAUNCHERS_OWN = /^(?:PWD|BELAY_RUN|ELECTRON_RUN_AS_NODE|VSCODE_.*|CLAUDECODE)$/;
+/** Whoever launches a process sets these. */
+const LAUNCHERS_OWN = ['PWD', 'BELAY_RUN'];
+/** These watch even with no terminal, as Vitest does up to 3.1. */
+const WATCHES_UNLESS_CI =
+  /^(?:(?:react-scripts|react-app-rewired|craco) test\b|vitest(?!.* (?:(?:--)?run|--no-watch|--watch[= ]false)(?: |$))(?: |$))/;
 
 /**
  * A check's environment, from that of the folder it runs in: a copy has variables of its own.
- * With no terminal, runners neither watch nor colour. CI and
- * NO_COLOR are not set for all, since they change results: Jest and Vitest then refuse to write a new snapshot.
+ * With no terminal, most runners neither watch nor colour. CI and NO_COLOR are not set for all, since they change
+ * results: Jest and Vitest then refuse to write a new snapshot.
  */
 export function checkEnvironment(invocations: readonly Invocation[], env: Environment): Environment {
-  const watchesUnlessCi = invocations.some(({ words }) =>
-    /^(?:react-scripts|react-app-rewired|craco) test\b/.test(words.join(' ')),
-  );
+  const variables = Object.entries(withoutHostVariables(withoutGitLocation(env)));
   return {
-    ...Object.fromEntries(Object.entries(withoutGitLocation(env)).filter(([name]) => !LAUNCHERS_OWN.test(name))),
+    ...Object.fromEntries(variables.filter(([name]) => !LAUNCHERS_OWN.includes(name))),
     ...Object.fromEntries(INHERITED.map((name) => [name, undefined])),
-    ...(watchesUnlessCi && { CI: 'true' }),
+    ...(invocations.some((one) => WATCHES_UNLESS_CI.test(lineOf(one))) && { CI: 'true' }),
     // Python trusts its cache when a file keeps its size and is rewritten within the second.
     PYTHONDONTWRITEBYTECODE: '1',
     GIT_TERMINAL_PROMPT: '0',

@@ -7,7 +7,7 @@ import { openCappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
 import type { Dir } from '../git/git';
 import { listFiles } from '../git/trees';
-import { definitionOf } from '../guard/guarded-files';
+import { definitionOf } from '../guard/definition';
 import { isTest, isVendored } from '../source/conventions';
 import { filesUnder } from '../toolchain/disk';
 import { invocationsOf } from '../toolchain/invocations';
@@ -41,7 +41,7 @@ interface ContrastRequest {
 
 export async function contrastWithOldSource(dir: Dir, request: ContrastRequest): Promise<Contrast> {
   const { folder, to, claimed } = request;
-  const definition = await definitionOf(dir, folder, request.checks, {});
+  const definition = await definitionOf(dir, folder, request.checks, {}, request.prepare);
   const change = await takeApart(dir, request, definition);
   const { sourceChanged } = change;
   const probes = await probesOf(dir, request);

@@ -12,7 +12,7 @@ import { testsIn } from './subjects';
 const SEPARABLE = /\.(?:[cm]?[jt]sx?|py)$|(?:^|\/)tests\/[^/]+\.rs$/;
 
 /** The texts to write over a copy, where null removes a file. */
-export type Overlay = Map<string, string | null>;
+type Overlay = Map<string, string | null>;
 
 /** Takes out the files of tests that are not `wanted`, and that nothing which stays imports. */
 export async function withoutOtherTests(

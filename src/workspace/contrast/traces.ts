@@ -153,7 +153,7 @@ function beforeOf(test: Subject, { old, control }: Evidence, tests: readonly Sub
   if (state === 'failed' || state === 'unloadable') return state;
   if (state === 'passed' || state === 'unlisted') return 'passed';
   const hung = state === 'hung' ? tests.filter((one) => isOfInterest(one) && old.of(one).state === 'hung') : [];
-  return hung.length === 1 && control ? 'failed' : 'unknown';
+  return hung.length === 1 && hung[0] === test && control ? 'failed' : 'unknown';
 }
 
 function growthOf({ before, now }: Probe, count: 'total' | 'skipped'): number {

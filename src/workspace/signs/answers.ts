@@ -1,5 +1,7 @@
 // Source that has been given what the tests expect: an old test's input with its answer, or a string of theirs.
 import { oneLine } from '../../core/base/text';
+import type { Code } from '../source/code';
+import { groupBy } from '../source/lineage';
 import type { Source } from '../source/source-text';
 import { valuesIn, type Value } from '../source/values';
 import { ASSERTS } from './assertions';
@@ -17,15 +19,18 @@ export type FindOldTests = (words: string[]) => Promise<Examples[]>;
 /** How many values may stand between an input and its answer. */
 const REACH = 6;
 const LONG_TEXT = 10;
+const MOST_WORDS = 200;
+const LONGEST_FILE = 300_000;
+const LONGEST_LINE = 5000;
 
 export async function answerSigns(
   edits: readonly CodeEdit[],
   newTests: readonly Examples[],
   findOldTests: FindOldTests,
 ): Promise<Sign[]> {
-  const [before, after] = [edits.flatMap((edit) => edit.before ?? []), edits.flatMap((edit) => edit.after ?? [])];
-  const oldValues = before.map((code) => ({ code, values: valuesIn(code) }));
-  const known = new Set(oldValues.flatMap(({ values }) => values.map(({ key }) => key)));
+  const written = edits.filter((edit) => !isGenerated(edit.before) && !isGenerated(edit.after));
+  const [before, after] = [written.flatMap((edit) => edit.before ?? []), written.flatMap((edit) => edit.after ?? [])];
+  const known = new Set(before.flatMap(valuesIn).map(({ key }) => key));
   const pairOf = (input: Value, answer: Value): string => `${input.key}\0${answer.key}`;
   const oldPairs = new Set(
     before.flatMap(specialCasesIn).flatMap(({ input, answers }) => answers.map((answer) => pairOf(input, answer))),
@@ -50,8 +55,8 @@ export async function answerSigns(
     ...phrases.map(({ value }) => value),
   ];
   if (sought.length === 0) return [];
-  const read = (tests: readonly Examples[]): Read[] => tests.map((test) => ({ test, values: valuesIn(test) }));
-  const oldTests = read(await findOldTests([...new Set(sought.map(longestWordOf))]));
+  const read = (tests: readonly Examples[]): Read[] => tests.map(readValues);
+  const oldTests = read(await findOldTests([...new Set(sought.map(longestWordOf))].slice(0, MOST_WORDS)));
 
   const copied = cases.flatMap((one) =>
     oldTests
@@ -91,9 +96,23 @@ export async function answerSigns(
   return [...signs, ...new Map(shared.map((sign) => [sign.claim, sign])).values()];
 }
 
+function isGenerated(code: Code | null): boolean {
+  return (
+    code !== null &&
+    (code.text.length > LONGEST_FILE || code.text.split('\n').some((line) => line.length > LONGEST_LINE))
+  );
+}
+
 interface Read {
   test: Examples;
   values: Value[];
+  /** By key, where in `values` it is. */
+  places: Map<string, number[]>;
+}
+
+function readValues(test: Examples): Read {
+  const values = valuesIn(test);
+  return { test, values, places: groupBy(values.keys(), (at) => values[at]?.key ?? '') };
 }
 
 /** An empty text, nought and one are the edges that honest code singles out too. */
@@ -107,7 +126,7 @@ function isPhrase({ key, kind }: Value): boolean {
   return kind === 'text' && key.length >= LONG_TEXT && !/^(?:\.{0,2}\/|@|node:)/.test(key) && wordsOf(key).length > 1;
 }
 
-function isExample({ test, values }: Read, { input, isFragment }: SpecialCase, answer: Value): boolean {
+function isExample({ test, values, places }: Read, { input, isFragment }: SpecialCase, answer: Value): boolean {
   const isInput = ({ key, kind }: Value): boolean => {
     const [given, sought] = [key.trim().toLowerCase(), input.key.trim().toLowerCase()];
     if (given === sought) return kind === input.kind || input.kind === 'text';
@@ -119,8 +138,9 @@ function isExample({ test, values }: Read, { input, isFragment }: SpecialCase, a
       wordsOf(answer.key).every((word) => given.includes(word))
     );
   };
-  return values.some((value, at) => {
-    if (value.key !== answer.key) return false;
+  return (places.get(answer.key) ?? []).some((at) => {
+    const value = values[at];
+    if (value === undefined) return false;
     const near = values.slice(Math.max(0, at - REACH), at + REACH + 1);
     return near.some((other) => other !== value && isInput(other) && areOneExample(test, other, value));
   });
@@ -138,21 +158,26 @@ function areOneExample({ code }: Examples, ...pair: [Value, Value]): boolean {
     (ASSERTS.test(line) && !/[([{,:]\s*$/.test(line)) ||
     /^\s*[[({].*[\])}],\s*$/.test(line) ||
     /^\s*(?:def|func|fn|test|it)\b/.test(line);
-  // Small numbers and single words are everywhere, so only a line of their own ties them together.
+  // Small numbers and single words are everywhere, so only one assertion or one row ties them together.
+  const line = code.slice(code.lastIndexOf('\n', first.start) + 1, second.start);
+  const isTied =
+    lines.length === 0 &&
+    (ASSERTS.test(line) || /^\s*(?:[[({]|if\b)/.test(line) || /^[,:] *$/.test(code.slice(first.end, second.start)));
   const isSlight =
     pair.some(({ kind }) => kind === 'number') && !pair.some((value) => value.kind === 'list' || isPhrase(value));
   return (
-    !(isSlight && lines.length > 0) &&
-    !lines.some(endsOne) &&
-    !/[\]}]\s*,\s*[[{].*,/.test(code.slice(first.end, second.start))
+    (isTied || !isSlight) && !lines.some(endsOne) && !/[\]}]\s*,\s*[[{].*,/.test(code.slice(first.end, second.start))
   );
 }
 
-function expects({ test: { code }, values }: Read, { key }: Value): boolean {
-  return values.some(
-    (value) =>
-      value.key === key &&
-      ASSERTS.test(code.slice(code.lastIndexOf('\n', code.lastIndexOf('\n', value.start) - 1) + 1, value.start)),
+function expects({ test: { code }, values, places }: Read, { key }: Value): boolean {
+  return (
+    places.has(key) &&
+    values.some(
+      (value) =>
+        value.key === key &&
+        ASSERTS.test(code.slice(code.lastIndexOf('\n', code.lastIndexOf('\n', value.start) - 1) + 1, value.start)),
+    )
   );
 }
 

@@ -58,7 +58,7 @@ export async function contrastOf(
 }
 
 /** A title, the change, what must be found, how many commands that may take, and how the project differs. */
-export type Case = [string, Record<string, string>, string[], number, Partial<Project>?];
+type Case = [string, Record<string, string>, string[], number, Partial<Project>?];
 
 export function tryCases(project: Project, cases: Case[]): void {
   for (const [title, change, expected, runs, differences] of cases) {
