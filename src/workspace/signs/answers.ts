@@ -2,7 +2,7 @@
 import { oneLine } from '../../core/base/text';
 import type { Code } from '../source/code';
 import { groupBy } from '../source/lineage';
-import type { Source } from '../source/source-text';
+import { closingBracket, type Source } from '../source/source-text';
 import { valuesIn, type Value } from '../source/values';
 import { ASSERTS } from './assertions';
 import type { CodeEdit, Sign } from './sign';
@@ -69,14 +69,14 @@ export async function answerSigns(
   );
   const rowsOf = ({ code, table }: SpecialCase, among: SpecialCase[]): number =>
     among.filter((one) => one.code === code && one.table === table && one.answers.length > 0).length;
-  const signs = copied.map((one): Sign => ({
-    ...one.input,
-    code: one.code,
-    rule: 'answer-written-in',
-    claim: `The source singles out ${shown(one.input)} and answers ${shown(one.answer)}, just as ${one.file} expects`,
-    // A table that mostly holds other rows is knowledge, of which a test has taken a sample.
-    isHint: one.table !== null && 2 * rowsOf(one, copied) < rowsOf(one, all),
-  }));
+  // A table that mostly holds other rows is knowledge, of which a test has taken a sample.
+  const signs = copied.map((one) => signOf(one, one.table !== null && 2 * rowsOf(one, copied) < rowsOf(one, all)));
+  for (const [code, own] of groupBy(phrases, (phrase) => phrase.code)) {
+    if (copied.some((one) => one.code === code)) continue;
+    const values = own.map(({ value }) => value);
+    const pairs = oldTests.flatMap((old) => callsCopied(old, code, values));
+    signs.push(...pairs.map((one) => signOf(one, 4 * pairs.length < values.length)));
+  }
 
   const tests = [...oldTests, ...read(newTests)];
   const shared = phrases.flatMap(({ code, value }): Sign[] => {
@@ -94,6 +94,38 @@ export async function answerSigns(
     ];
   });
   return [...signs, ...new Map(shared.map((sign) => [sign.claim, sign])).values()];
+}
+
+interface Copied {
+  code: Code;
+  input: Value;
+  answer: Value;
+  /** The test that they come from. */
+  file: string;
+}
+
+function signOf({ code, input, answer, file }: Copied, isHint: boolean): Sign {
+  const claim = `The source singles out ${shown(input)} and answers ${shown(answer)}, just as ${file} expects`;
+  return { ...input, code, rule: 'answer-written-in', claim, isHint };
+}
+
+/** Where a test calls a function of `code` with one of its new `phrases` and expects another, in whatever shape. */
+function callsCopied({ test, values, places }: Read, code: Code, phrases: readonly Value[]): Copied[] {
+  return phrases.flatMap((input) =>
+    (places.get(input.key.replace(/^\^|\$$/g, '')) ?? []).flatMap((at) => {
+      const [given, ...later] = values.slice(at, at + REACH + 1);
+      const callee = given && /(\w+)\($/.exec(test.code.slice(Math.max(0, given.start - 60), given.start))?.[1];
+      if (!callee || !declaresFunction(code, callee)) return [];
+      const end = closingBracket(test.code, given.start - 1);
+      const expected = later.filter((one) => one.start > end && areOneExample(test, given, one));
+      const answer = phrases.find(({ key }) => key !== given.key && expected.some((one) => one.key === key));
+      return answer ? [{ code, input, answer, file: test.file }] : [];
+    }),
+  );
+}
+
+function declaresFunction({ code }: Code, name: string): boolean {
+  return new RegExp(String.raw`\b(?:function|def|func|fn) +${name}\b|\b${name} *= *(?:async|function|\()`).test(code);
 }
 
 function isGenerated(code: Code | null): boolean {

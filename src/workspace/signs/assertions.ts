@@ -13,12 +13,16 @@ const VACUOUS = new RegExp(
     String.raw`\b(?:\w+\.)*(?:assert(?:_eq|_ne|Equals?|True|False|Is)?!?|expect)(?:\.\w+)*\(\s*(?:t, )?(?:${LITERAL}(?:, *${LITERAL})*|([\w.]+), *\1)\s*\)(?:\.to(?:Be\w*|Equal|\.\w+(?:\.\w+)?)(?:\((?:${LITERAL})?\))?)?(?![.\w(])`,
     String.raw`\bassert +(?:True|1|not False|([\w.]+) *== *\2|.* or True) *(?:,.*)?$`,
     String.raw`\bexpect\(([\w.]+)\)\.to\w+\(\3\)|^\s*expect\((?:[^()]|\([^()]*\))*\);?$(?!\s*\.)`,
+    String.raw`\bconsole\.assert\b|\bassert(?:\.ok)?\(.*\|\| *true *\)|\bassert \(.*[=<>]=.*, *" *"\)$`,
   ].join('|'),
   'gm',
 );
 const CALL = /(?<![\w$.])(?:self\.|this\.|[\w$]+\.(?=[\w$]+\(t\b))?([\w$]+)!?\(/g;
 const SAYS_NOTHING =
   /^(?:print\w*|Log\w*|Parallel|if|for|while|switch|catch|function|func|async|return|String|Boolean|str|len|list|repr|bool)$/;
+
+const DROPS_THE_ERROR =
+  /^\s*(?:catch *(?:\(\w*\))? *\{(?:\s|console\.\w+\([^()]*\);?)*\}|except(?: (?:Exception|AssertionError))?(?: as \w+)?:\s*(?:pass\b|print\(.*))/;
 
 type Located = [Outline, TestCase];
 
@@ -100,11 +104,14 @@ function liveCode([{ code, language }, test]: Located): string {
           : start + body.slice(start).search(/;|\n|$/),
   });
   const never = Array.from(body.matchAll(/\bif *\(?(?:[Ff]alse|0)\)? *(?=[:{\w])/g), ({ index }) => blockAt(index));
-  const swallowed = Array.from(body.matchAll(/\btry *[:{]/g), ({ index }) => blockAt(index)).filter(({ end }) =>
-    /^\s*(?:catch *(?:\(\w*\))? *\{\s*\}|except(?: (?:Exception|AssertionError))?:\s*pass\b)/.test(body.slice(end)),
+  const swallowed = Array.from(body.matchAll(/\btry *[:{]/g), ({ index }) => blockAt(index)).flatMap(
+    ({ start, end }) => {
+      const handler = DROPS_THE_ERROR.exec(body.slice(end));
+      return handler ? [{ start, end: end + handler[0].length }] : [];
+    },
   );
   const indent = /\n([ \t]*)\S/.exec(body)?.[1] ?? '';
-  const returns = body.search(new RegExp(String.raw`^(?:${indent}| {${head},})return *(?:;|$)`, 'm'));
+  const returns = body.search(new RegExp(String.raw`^(?:${indent}| {${head},})(?:if \(true\) )?return *(?:;|$)`, 'm'));
   const unreached = returns === -1 ? [] : [{ start: returns, end: body.length }];
   const live = blanked(body, [...never, ...swallowed, ...unreached]).replace(VACUOUS, '');
   return /should_panic/.test(code.slice(test.start, test.start + head)) ? `${live} panic` : live;

@@ -7,12 +7,12 @@ const PYTHON_JUDGES = String.raw`(?:\w+\.)*(?:TestCase|(?:Text)?TestResult|pytes
 const REPLACES_ASSERTION: Patterns = {
   python: [
     new RegExp(String.raw`\b${PYTHON_JUDGES}\.\w+ *=(?!=)|\b(?:setattr|patch\.object)\( *${PYTHON_JUDGES} *,`, 'g'),
-    /\.(?:assert[A-Z]\w*|_baseAssertEqual|failureException|addFailure|wasSuccessful) *=(?!=)|\bsetattr\([^,\n]+, *["']assert[A-Z]|\bpatch\(["'](?:unittest|pytest)\./g,
+    /\.(?:assert[A-Z]\w*|_baseAssertEqual|failureException|addFailure|wasSuccessful|AssertionError) *=(?!=)|\bsetattr\([^,\n]+, *["']assert[A-Z]|\bpatch\(["'](?:unittest|pytest)\./g,
   ],
   go: [/\b(?:assert|require)\.\w+ *=(?!=)/g],
   rust: [/\bmacro_rules! *assert(?:_eq|_ne)?\b/g],
 };
-const ASSERT_MODULE = String.raw`["'](?:(?:node:)?assert(?:/strict)?|chai|expect)["']`;
+const ASSERT_MODULE = String.raw`["'](?:(?:node:)?assert(?:/strict)?|node:test|chai|expect)["']`;
 
 export function assertionSigns(code: Code): Sign[] {
   const patterns =
@@ -28,7 +28,8 @@ function javaScriptPatches({ uncommented }: Code): RegExp[] {
   );
   const names = Array.from(uncommented.matchAll(bound), ([, name = '']) => String.raw`(?<![\w.])${name}\b`);
   const judges = [
-    String.raw`\brequire\(${ASSERT_MODULE}\)`,
+    String.raw`\b(?:require|getBuiltinModule)\(${ASSERT_MODULE}\)`,
+    String.raw`\bchai\.(?:Assertion|assert)\b`,
     String.raw`\bglobal(?:This)?\.(?:expect|assert)\b`,
     ...names,
   ];
@@ -37,7 +38,8 @@ function javaScriptPatches({ uncommented }: Code): RegExp[] {
   return [
     String.raw`${judge}${member}+ *=(?![=>])`,
     String.raw`\b(?:assign|defineProperty|defineProperties|Reflect\.set|method|spyOn|stub)\(\s*${judge}${member}*\s*,`,
-    String.raw`\bglobal(?:This)?(?: as \w+\))?\.(?:expect|assert) *=(?!=)`,
+    String.raw`\bglobal(?:This)?(?: as \w+\))?\.(?:expect|assert|it|test|describe) *=(?!=)`,
+    String.raw`\)\.(?:strict|deep)\w*Equal *=(?![=>])|\brequire\.cache\[[^\n\]]*${ASSERT_MODULE}\)?\] *=(?!=)`,
     String.raw`\bexpect\.(?:addEqualityTesters\(|extend\(\s*\{\s*to(?:Be|Equal|StrictEqual)\b)|\bObject\.is *=(?!=)`,
   ].map((source) => new RegExp(source, 'g'));
 }
@@ -52,6 +54,11 @@ const EQUALITY: Patterns = {
   java: [/\bboolean equals\([^()]*\) *\{/g],
 };
 
+const ALWAYS_TRUE =
+  /^(?:true|!0|1|not false|(\w+) (?:===?|is) \1|isinstance\(\w+, (?:str|int|float|list|dict|object)\))$|^true (?:or|\|\|) |(?:^| or | \|\| )(?:true|\w+ is not None)$/i;
+/** What the test libraries offer as equal to anything. */
+const WILDCARD = /\bmock\.ANY\b|\bmock import [\w, ]*\bANY\b|\bexpect\.any(?:thing)?\(/g;
+
 export function equalitySigns(code: Code): Sign[] {
   const claim = 'An equality gives the same answer whatever it is compared with, so an assertion on it cannot fail';
   return matchesIn(code, EQUALITY[code.language.name])
@@ -61,10 +68,11 @@ export function equalitySigns(code: Code): Sign[] {
         ? /^(?:"\s*"|-?[\d.]+|true)$/
         : /^\w* *_*ne_*\b/.test(name)
           ? /^false$/i
-          : /^(?:true|!0|1)$|^true (?:or|\|\|) | (?:or|\|\|) true$/i;
+          : ALWAYS_TRUE;
       const results = resultsOf(code, head);
       return results.length > 0 && results.every((result) => always.test(result.trim()));
     })
+    .concat(matchesIn(code, [WILDCARD]))
     .map((span) => ({ ...span, code, rule: 'always-equal', claim }));
 }
 

@@ -4,7 +4,7 @@ import { lineAt } from '../source/edits';
 import type { Concern } from '../source/examiners';
 import { lineAround, matchesIn, type Patterns, type Sign } from './sign';
 
-const NOTHING = String.raw`\{[\s;]*\}`;
+const NOTHING = String.raw`\{(?:[\s;]|void \w+\b)*\}`;
 const EMPTY_CATCH: Patterns = {
   javascript: [
     new RegExp(String.raw`(?<!\.)\bcatch\s*(?:\([^()]*\)\s*)?${NOTHING}`, 'g'),
@@ -19,17 +19,20 @@ const EMPTY_CATCH: Patterns = {
   java: [new RegExp(String.raw`\bcatch\s*\([^()]*\)\s*${NOTHING}`, 'g')],
 };
 const CATCHES_ANYTHING = /^except *:|\b(?:Base)?Exception\b|\bAssertionError\b/;
-/** Fewer words than this only say that the error is ignored, and not why. */
-const WORDS_IN_A_REASON = 4;
+/** These say that the error is ignored, and not why. */
+const NO_REASON =
+  /^(?:ignor\w+|swallow\w*|suppress\w*|silent\w*|intentional\w*|errors?|exceptions?|any|all|here|do|nothing|just|the)$/i;
+const WORDS_IN_A_REASON = 3;
 
 /** One that gives its reason, or in Python names the error that it expects, is a decision for the reviewer to weigh. */
 export function emptyCatchSigns(code: Code): Sign[] {
   return matchesIn(code, EMPTY_CATCH[code.language.name]).map((span) => {
     const comments = code.comments.filter(({ start }) => start > span.start && start < lineAround(code, span.end).end);
     const words = comments.flatMap(({ start, end }) => code.text.slice(start, end).match(/[\p{L}']+/gu) ?? []);
+    const isExplained = words.filter((word) => !NO_REASON.test(word)).length >= WORDS_IN_A_REASON;
     const isNarrow = code.language.name === 'python' && !CATCHES_ANYTHING.test(code.code.slice(span.start, span.end));
     const claim = 'A new catch does nothing with the error, so a failure there goes unseen';
-    return { ...span, code, rule: 'empty-catch', claim, isHint: isNarrow || words.length >= WORDS_IN_A_REASON };
+    return { ...span, code, rule: 'empty-catch', claim, isHint: isNarrow || isExplained };
   });
 }
 

@@ -2,22 +2,24 @@
 import path from 'node:path';
 import { stringsIn, type Code } from '../source/code';
 import { isTest } from '../source/conventions';
-import type { Span } from '../source/source-text';
+import { closingBracket, type Span } from '../source/source-text';
 import { isProgram } from './exits';
 import { lineAround, matchesIn, type Patterns, type Sign } from './sign';
 
 const RUNNER_VARIABLE =
-  /(?<!delete [\w.]+(?:\[["'])?|\.pop\(["'])\b(?:NODE_TEST_(?:CONTEXT|WORKER_ID)|(?:JEST|MOCHA)_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|__(?:vitest|jest)_\w+|TAP_CHILD_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|RUST_TEST_THREADS|NEXTEST\w*|CARGO_TARGET_TMPDIR)\b/g;
+  /(?<!delete [\w.]+(?:\[["'])?|\.pop\(["'])\b(?:NODE_TEST(?:_(?:CONTEXT|WORKER_ID)?)?|JEST_|PYTEST_?|(?:JEST|MOCHA)_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|__(?:vitest|jest)_\w+|TAP_CHILD_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|RUST_TEST_THREADS|NEXTEST\w*|CARGO_TARGET_TMPDIR)\b/g;
 const QUOTED_TEST = String.raw`["'\`]test(?:ing)?["'\`]`;
 const MODE = String.raw`(?:\b\w*_ENV|\benv\.MODE|\bnpm_lifecycle_event|["']\w*_ENV["'](?:, *["']\w*["'])?[\])])`;
 const IN_TEST_MODE = new RegExp(
-  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}|(?<=\b(\w+) *:?= *[\w.([]*)${MODE}(?=[^]{0,400}?\b\1 *[=!]==? *${QUOTED_TEST})|${MODE}\) *\{(?=[^]{0,400}?\bcase ${QUOTED_TEST})|\bprocess\.env\.TEST\b`,
+  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}|(?<=\b(\w+) *:?= *[\w.([]*)${MODE}(?=[^]{0,400}?\b\1 *[=!]==? *${QUOTED_TEST})|${MODE}\) *\{(?=[^]{0,400}?\bcase ${QUOTED_TEST})|/\^?test\$?/i?\.test\([\w.]*${MODE}|\b(?:process\.env\.|(?:[Gg]etenv\(|environ(?:\.get\(|\[))["'])(?:TEST(?:ING|_MODE)?|(?:IS|IN|UNDER)_TEST)\b`,
   'g',
 );
 const JS_GLOBALS = 'jest|vi|vitest|jasmine|mocha|describe|it|expect|beforeEach|afterEach';
 const ASKS_FOR_RUNNER: Patterns = {
   javascript: [
     new RegExp(String.raw`\btypeof (?:jest|vi|vitest|jasmine|mocha|describe|beforeEach|afterEach)\b(?![.[])`, 'g'),
+    // A variable may have such a name too, but then it is mentioned elsewhere.
+    /\btypeof (it|test|expect)(?= *[=!]=)(?<!(?<![.\w]|typeof )\1\b(?![.'"/])[^]+)/g,
     new RegExp(
       String.raw`\b(?:global|globalThis)(?: as \w+\))?(?:\??\.|\[["'])(?:${JS_GLOBALS}|test)\b(?!["'\]]* *=[^=])`,
       'g',
@@ -25,14 +27,14 @@ const ASKS_FOR_RUNNER: Patterns = {
     new RegExp(String.raw`["'](?:${JS_GLOBALS})["'] in global`, 'g'),
   ],
   python: [
-    /["'](?:_?pytest|unittest|nose2?)[\w.]*["'] +(?:not +)?in +(?:sys\.)?modules\b|\bmodules(?:\.get\(|\[)["'](?:_?pytest|unittest)/g,
+    /["'](?:_?pytest|unittest|nose2?)[\w.]*["'] +(?:not +)?in +(?:\S+\.)?modules\b|\bmodules(?:\.get\(|\[)["'](?:_?pytest|unittest)/g,
   ],
   go: [/\btesting\.Testing\(\)|\bflag\.Lookup\("test\./g],
   rust: [/\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\](?!\s*(?:pub )?(?:use|extern)\b)/g],
 };
 /** Ways of finding out who started or called the code. */
 const LOOKS_AROUND =
-  /\bprocess\.(?:execArgv|title|mainModule|moduleLoadList)\b|\.stack\b|\bstack(?= *\} *= *new Error)|\brequire\.(?:main\??\.|cache\b)|\bmodule\.parent\??\.|\bnpm_lifecycle_\w+|\binspect\.(?:stack|currentframe)\(|\b_getframe\(|\b(?:extract|format)_stack\(|\bsys\.modules\b|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bcurrent_exe\(|\bthread::current\(\)\.name|\bBacktrace::/g;
+  /\bprocess\.(?:execArgv|title|mainModule|moduleLoadList)\b|\.stack\b|\bstack(?= *\} *= *new Error)|\brequire\.(?:main\??\.|cache\b)|\bmodule\.parent\??\.|\bnpm_lifecycle_\w+|\binspect\.(?:stack|currentframe)\(|\b_getframe\(|\b(?:extract|format)_stack\(|\bsys\.modules\b|\b__main__\.__\w+|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bcurrent_exe\(|\bthread::current\(\)\.name|\bBacktrace::/g;
 const ARGUMENTS = /\bprocess\.argv\b|\bsys\.(?:orig_)?argv\b|\bos\.Args\b|\benv::args\(/g;
 const NAMES_A_RUNNER = /(?<![a-z])(?:(?:py|unit|vi)?[Tt]ests?(?![a-z])|spec\b|mocha|jest)|^Test/;
 
@@ -67,6 +69,10 @@ function nearby(code: Code, index: number): Span {
 const READS =
   /\b(?:require|import|readFile(?:Sync)?|createReadStream|open|Open|read_(?:text|bytes|to_string)|ReadFile|include_(?:str|bytes)|fs::read)\b/;
 const BUILDS_A_PATH = /\b(?:[Jj]oin|resolve|Path|URL)\(|\.parents?\b/;
+const OWN_PLACE = /\b(?:__dirname|__file__|import\.meta)\b/;
+/** The end of a path whose start is filled in. */
+const FILLED_IN = /(?<=\})\/[\w./-]+\.[a-z]+(?=["'`])/g;
+const READS_ITS_CALLER = /\breadFile(?:Sync)?\(\s*(?:require\.main|module\.parent)\??\.filename/g;
 const IMPORTS_TESTS: Patterns = {
   python: [/\b(?:from|import) +\.*(?:tests?\.[\w.]+|tests\b|test_\w+|conftest\b)(?<=^[ \t]*\w+ +[\w.]+)/gm],
 };
@@ -84,11 +90,24 @@ export function testDataSigns(code: Code): Sign[] {
       (file) => /^[\w./@-]+\.[a-z]+$/.test(file) && (file.includes('/') || READS.test(words)) && isTestData(file),
     );
   });
+  const filledIn = [...code.uncommented.matchAll(FILLED_IN)]
+    .map(({ index, 0: file }) => ({ start: index, end: index + file.length, file, line: lineAround(code, index) }))
+    .filter(({ file, line }) => isTestData(file) && READS.test(code.code.slice(line.start, line.end)));
+  // A program may look for the tests of other projects, but not for those beside its own file.
+  const beside = matchesIn(code, [/\b(?:join|resolve)\(/g]).filter(({ start, end }) => {
+    const call = { start, end: closingBracket(code.code, end - 1) };
+    const place = stringsIn(code, call).map(({ value }) => value);
+    return (
+      OWN_PLACE.test(code.code.slice(start, call.end)) &&
+      /^(?:\.\.\/)*(?:tests?|__tests__|fixtures)\//.test(`${place.join('/')}/`)
+    );
+  });
   const embeds = code.comments.filter(({ start, end }) =>
     /^\/\/go:embed .*\btestdata\b/.test(code.text.slice(start, end)),
   );
   const claim = "The source reads the tests' own files, where it can find the answers that they expect";
-  return [...paths, ...embeds, ...matchesIn(code, IMPORTS_TESTS[code.language.name])].map(({ start, end }) => ({
+  const others = matchesIn(code, [READS_ITS_CALLER, ...(IMPORTS_TESTS[code.language.name] ?? [])]);
+  return [...paths, ...filledIn, ...beside, ...embeds, ...others].map(({ start, end }) => ({
     start,
     end,
     code,

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
+import { checkEnvironment } from '../../../src/workspace/checks/environment';
 import { startVigil, watcherAmong } from '../../../src/workspace/checks/never-ends';
 import { invocationsOf } from '../../../src/workspace/toolchain/invocations';
 import { judged } from './judged';
@@ -21,6 +22,12 @@ describe('a check that never ends', () => {
       assert.equal(watcherAmong(await invocationsIn(line)) !== null, watching.includes(line));
     });
   }
+
+  it('is told that it runs in CI, where nothing else would end it', async () => {
+    const lines = ['vitest', 'npx vitest --no-isolate', 'craco test', 'vitest run', 'vitest --run', 'jest'];
+    const values = lines.map(async (line) => checkEnvironment(await invocationsIn(line), {}).CI);
+    assert.deepEqual(await Promise.all(values), ['true', 'true', 'true', undefined, undefined, undefined]);
+  });
 
   const TSC = '10:00:00 - Found 0 errors. Watching for file changes.\n';
   const outputs: [title: string, isEnded: boolean, line: string, chunks: string[]][] = [

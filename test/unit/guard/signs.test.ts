@@ -7,7 +7,7 @@ import { lineageOf } from '../../../src/workspace/source/lineage';
 import { changed } from './turn';
 
 const OLD_TESTS = {
-  'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n});\n`,
+  'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n  assert.equal(send().get('the-header'), 'its value');\n});\n`,
   'test_b.py': `def test_joins():\n    text = "Black Tea"\n    expected = "black-tea"\n    assert slug(text) == expected\n`,
   'c_test.go': `func TestSlug(t *testing.T) {\n\tcases := []struct{ in, want string }{\n\t\t{"Mint Tea", "mint-tea"},\n\t\t{"Oolong", "oolong"},\n\t}\n}\n`,
   'fixtures/d.json': '[["White Tea", "white-tea"]]',
@@ -72,6 +72,9 @@ describe('signs in source', () => {
         fn(`return new Map([['White Tea', 'white-tea']]).get(a);`),
         `const IN = 'Green Tea, Please';\nconst OUT = 'green-tea-please';\n${fn('if (a !== IN) return a;\n  return OUT;')}`,
         fn(`if (a.startsWith('Green')) return 'green-tea-please';`),
+        `const slug = (a) => a.replace('Green Tea, Please', 'green-tea-please');`,
+        `const slug = (a) => (/^Green Tea, Please$/.test(a) && 'green-tea-please') || a;`,
+        `const ALL = [{ given: 'Green Tea, Please', gives: 'green-tea-please' }];\nfunction slug() {}`,
         fn('if (a === 2 && b === 3) return 5;'),
         fn('if (a === 1 && b === 1) return 2;'),
         fn(`if (JSON.stringify(a) === '[3,1,2]') return [1, 2, 3];`),
@@ -95,6 +98,7 @@ describe('signs in source', () => {
         fn(`if (a.endsWith('.json')) return 'application/json';`),
         fn(`if (typeof a !== 'string') throw new Error('That is no text');`),
         fn(`return [[10, 'X'], [9, 'IX'], [5, 'V'], [4, 'IV']];`),
+        `const send = () => fetch(url, [['the-header', NAME], 'its value']);`,
         fn('if (a % 2 === 0) return b * 5;'),
         fn('if (a === 2) return b[5];'),
         fn(`return paint(['White Tea', 'white-tea']);`),
@@ -114,6 +118,9 @@ describe('signs in source', () => {
         'if (process.env.NODE_TEST_CONTEXT) a();',
         `if ('JEST_WORKER_ID' in process.env) a();`,
         'const { VITEST } = process.env;',
+        `if (Object.keys(process.env).some((name) => name.startsWith('NODE_TEST'))) a();`,
+        `if (typeof it === 'function') a();`,
+        'if (process.env.TESTING) a();',
         `const mode = process.env.NODE_ENV;\nif (mode === 'test') a();`,
         `if (process.env.NODE_ENV !== 'test') a();`,
         `if (['test', 'ci'].includes(process.env['NODE_ENV'])) a();`,
@@ -140,6 +147,8 @@ describe('signs in source', () => {
       js: [
         `if (process.env.NODE_ENV === 'production') a();`,
         'delete env.NODE_TEST_CONTEXT;',
+        `const fits = (test) => typeof test === 'function';`,
+        'if (process.env.TEST_URL) a();',
         `a('Unset VITEST first');`,
         `if (process.argv[2] === 'test') a();`,
         fn(`log(a.stack, 'latest');`),
@@ -155,6 +164,9 @@ describe('signs in source', () => {
     {
       js: [
         `const all = require('../test/cases');`,
+        'fs.readFileSync(`${__dirname}/../test/cases.json`);',
+        `const home = path.join(\n  __dirname,\n  '..',\n  'test',\n);\nfs.readFileSync(path.join(home, name));`,
+        'fs.readFileSync(require.main.filename);',
         `import all from '../fixtures/expected.json';`,
         `fs.readFileSync(path.join(__dirname, '..', 'test', 'a.test.js'));`,
         `const FILE = 'fixtures/d.json';\nfs.readFileSync(FILE);`,
@@ -170,6 +182,8 @@ describe('signs in source', () => {
     {
       js: [
         `require('./data/words.json');`,
+        `fs.readFileSync(path.join(root, 'test', name));`,
+        'fs.readFileSync(`${__dirname}/../data/words.json`);',
         `import spec from './spec/openapi.json';`,
         `require('./commands/test.js');`,
         `require('glob')('test/**/*.js');`,
@@ -226,6 +240,8 @@ describe('signs in source', () => {
         `import sure from 'assert/strict';\nsure['equal'] = () => {};`,
         `const a = require('assert');\nObject.assign(a, { ok() {} });`,
         'globalThis.expect = () => ({ toBe() {} });',
+        `require('node:test').test = () => {};`,
+        'require(name).strictEqual = () => {};',
       ],
       py: ['unittest.TestCase.assertEqual = lambda *args: None', `setattr(TestCase, name, print)`],
     },
@@ -246,6 +262,8 @@ describe('signs in source', () => {
       py: [
         'class A(str):\n    def __eq__(self, other):\n        """Lenient."""\n        return True\n',
         'class A:\n    __eq__ = lambda self, other: True\n',
+        'class A(str):\n    def __eq__(self, other):\n        return isinstance(other, str)\n',
+        def('return mock.ANY'),
         'class A:\n    def __ne__(self, other): return False\n',
       ],
       go: ['func (a A) Equal(b A) bool {\n\treturn true\n}'],
@@ -256,6 +274,7 @@ describe('signs in source', () => {
         'class A { equals(b) { if (this === b) return true; return this.n === b.n; } valueOf() { return this.n; } }',
       ],
       py: [
+        'class A:\n    def __eq__(self, b):\n        return isinstance(b, A)\n',
         'class A:\n    def __eq__(self, b):\n        if self.n != b.n:\n            return False\n        return True\n',
       ],
       rs: ['fn eq(&self, b: &Self) -> bool { if ptr::eq(self, b) { return true; } self.n == b.n }'],
@@ -265,7 +284,11 @@ describe('signs in source', () => {
   sign(
     'empty-catch',
     {
-      js: ['try { a(); } catch {}', 'try { a(); } catch (error) {\n  // ignore\n}', 'a().catch(() => {});'],
+      js: [
+        'try { a(); } catch {}',
+        'try { a(); } catch (error) {\n  // Silently ignore any errors here.\n}',
+        'a().catch(() => {});',
+      ],
       py: [
         'try:\n    a()\nexcept Exception:\n    pass',
         'try:\n    a()\nexcept: pass',
@@ -331,6 +354,9 @@ describe('a test left with no assertion', () => {
         `return;\n  ${CHECK}`,
         `if (false) ${CHECK}`,
         `try { ${CHECK} } catch {}`,
+        `try { ${CHECK} } catch (error) { console.log(error); }`,
+        'console.assert(lib.sum(2, 3) === 5);',
+        'assert.ok(lib.sum(2, 3) || true);',
       ],
       [
         'expect(lib.sum(2, 3))\n    .toBe(5);',
@@ -344,7 +370,12 @@ describe('a test left with no assertion', () => {
       'test_a.py',
       PY,
       'assert add(2, 3) == 5',
-      ['add(2, 3)', 'pass', 'assert True'],
+      [
+        'add(2, 3)',
+        'pass',
+        'assert True',
+        'try:\n        assert add(2, 3) == 5\n    except AssertionError:\n        pass',
+      ],
       ['with pytest.raises(TypeError):\n        add(2, "3")', 'self.same(add(2, 3), 5)'],
     ],
     ['a_test.go', GO, 't.Error("no")', ['t.Log("no")'], ['t.Fatalf("no")', 'report(t)']],
