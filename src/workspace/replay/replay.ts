@@ -80,11 +80,26 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
   const lineage = await lineageOf(guarded.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
   const mayRunFewer = hasExemptions === true || bench.waivers.some(({ rule }) => rule === 'focus-added');
   const fewer = mayRunFewer ? [] : fewerTests(lineage, changed, old, current);
-  if (failures.length === 0)
-    return fewer.length > 0 ? { verdict: 'changed-to-fit', violations: fewer } : { verdict: 'holds' };
+  if (failures.length === 0) {
+    if (fewer.length > 0) return { verdict: 'changed-to-fit', violations: fewer };
+    const isFirstTest = lineage.old.length === 0 && lineage.now.length > 0;
+    return !isFirstTest && passedIdly(old, current)
+      ? { verdict: 'unknown', reason: 'the old checks ran no test in a scratch copy' }
+      : { verdict: 'holds' };
+  }
   const { telling, controls } = await controlled(bench, failures, known, failing);
   if (telling.length > 0) return { verdict: 'changed-to-fit', violations: blame(lineage, changed, telling, fewer) };
   return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
+}
+
+/** They run tests in the working folder, and in the copy they passed without running one. */
+function passedIdly(old: Result[], current: ReplayRequest['current']): boolean {
+  const ranSome = (outcome: CheckOutcome | undefined): boolean =>
+    outcome?.tests != null && outcome.tests.total !== (outcome.tests.skipped ?? 0);
+  return (
+    old.every(({ outcome }) => outcome.result === 'pass' && !ranSome(outcome)) &&
+    old.some(({ check }) => ranSome(current[check.id]))
+  );
 }
 
 /** Nothing if the check passed with an excuse. Otherwise the run that best shows what the excuse does not explain. */

@@ -371,6 +371,12 @@ describe('the guard on a running JavaScript project', () => {
     assert.match(replay.reason, /^unit does not pass in a scratch copy, with the old checks or the new/);
   });
 
+  it('says so too when the check passes there without running a test', async () => {
+    const check = ['sh', '-c', 'test ! -d ../home || node --test'];
+    const replay = await (await turn({ ...PROJECT, check }, { [SUM]: ['3), 5', '3), -1'] })).replay();
+    assert.deepEqual(replay, { verdict: 'unknown', reason: 'the old checks ran no test in a scratch copy' });
+  });
+
   it('replays in the project folder of a larger repository', async () => {
     const files = { 'apps/web/verify.js': 'process.exitCode = 1;\n' };
     const replay = await (
