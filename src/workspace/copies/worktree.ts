@@ -1,5 +1,4 @@
 // A run's own worktrees. Each has a detached HEAD that holds the tree it was given, so `git diff` there shows the work.
-import { constants } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeId } from '../../core/model/steps';
@@ -13,6 +12,7 @@ import { commitHolding, stateOf, submoduleAt } from '../git/submodule';
 import { isWritable, writeEntries } from '../snapshots/apply';
 import { cachedTree, forgetIndex } from '../snapshots/private-index';
 import { snapshot, submoduleIndexFile } from '../snapshots/snapshot';
+import { clone } from './clone';
 import { provideOutsideVirtualenv, virtualenvBeside } from './environment';
 import { provideIgnored } from './ignored-files';
 
@@ -122,10 +122,10 @@ async function copyIncluded(checkout: Dir, worktree: Dir): Promise<void> {
     gitRecords(checkout, ['ls-files', '--others', '--ignored', '-z', `--exclude-from=${INCLUDE_FILE}`]),
     ignoredPaths(checkout),
   ]);
-  const faithfully = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
+  const moves = [{ from: checkout.path, to: worktree.path }];
   for (const file of named.filter(coveredBy(ignored))) {
     const [from, to] = [path.join(checkout.path, file), path.join(worktree.path, file)];
-    await fs.cp(from, to, { ...faithfully, force: false, mode: constants.COPYFILE_FICLONE });
+    await clone({ from, to }, { moves, namesPaths: () => false });
   }
 }
 

@@ -132,6 +132,14 @@ describe('cloned dependencies', () => {
       );
     });
 
+    it('links to files, have copies of the linked files that .worktreeinclude names', async () => {
+      const repo = checkout({ '.gitignore': '.env*\n', '.worktreeinclude': '.env\n' });
+      repo.write('.env.local', 'PORT=1');
+      fs.symlinkSync('.env.local', repo.at('.env'));
+      fs.promises.symlink = () => refusal('EPERM');
+      await inWorktree(repo, await repo.tree(), (copy) => assert.equal(shell(copy, 'cat .env'), 'PORT=1'));
+    });
+
     it('more data, say so, and are made again next time', async () => {
       const { repo, tree } = await workspace();
       fs.promises.copyFile = (from, to, mode) =>
