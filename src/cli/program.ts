@@ -42,18 +42,21 @@ export function parseCommandLine(args: string[]): { shared: SharedOptions; actio
     .configureOutput({ writeOut: (text) => (printed += text), writeErr: () => undefined });
   defineCommands(program, (chosen) => (action = chosen));
   program.commandsGroup('Set up:').helpCommand('help [command]', "show a command's options and examples");
-  [program, ...program.commands].forEach(addSharedOptions);
-
-  let command = program;
-  program.hook('preSubcommand', (_, chosen) => void (command = chosen));
+  const withSubcommands = (command: Command): Command[] => [command, ...command.commands.flatMap(withSubcommands)];
+  const chosen = [program];
+  for (const command of withSubcommands(program)) {
+    addSharedOptions(command);
+    command.hook('preSubcommand', (_, next) => void chosen.push(next));
+  }
   try {
     program.parse(args.length > 0 ? args : ['--help'], { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode !== 0) throw new UserError(usageFault(error, command));
+    if (error.exitCode !== 0) throw new UserError(usageFault(error, chosen));
     action = print(error.code === 'commander.version' ? 'version' : 'help', printed.trimEnd());
   }
-  return { shared: { ...program.opts(), ...command.opts() }, action: required(action, 'a command') };
+  const shared = chosen.reduce<SharedOptions>((all, command) => ({ ...all, ...command.opts() }), {});
+  return { shared, action: required(action, 'a command') };
 }
 
 function addSharedOptions(command: Command): void {
@@ -65,8 +68,8 @@ function addSharedOptions(command: Command): void {
     .option('--debug', "keep a detailed log in the run's folder");
 }
 
-function usageFault({ code, message }: CommanderError, command: Command): string {
-  const help = `See belay ${command.parent ? `${command.name()} ` : ''}--help.`;
+function usageFault({ code, message }: CommanderError, chosen: Command[]): string {
+  const help = `See ${chosen.map((command) => command.name()).join(' ')} --help.`;
   if (code === 'commander.help') return `A known command is needed. ${help}`;
   const fault = message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase()).replace(/(?<![.)])$/, '.');
   if (code === 'commander.excessArguments') return `${fault} Put quotes around text that has spaces. ${help}`;

@@ -11,6 +11,7 @@ import { newPlace, placeEvents } from './place';
 import { newPlanning, planningEvents } from './planning';
 import { reviewEvents } from './review';
 import { runEvents } from './run';
+import { standInEvents } from './stand-ins';
 import { stepEvents } from './step';
 import { taskEvents } from './task';
 import { retiredEvents } from './version-1';
@@ -18,6 +19,7 @@ import { retiredEvents } from './version-1';
 const EVENTS = {
   ...runEvents,
   ...stepEvents,
+  ...standInEvents,
   ...placeEvents,
   ...changeEvents,
   ...evidenceEvents,
@@ -106,6 +108,7 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     calls: {},
     attempts: [],
     threads: {},
+    away: [],
     decisions: [],
     answered: [],
     decisionCount: 0,
@@ -122,7 +125,7 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     recentTurns: [],
     choices: [],
     proves: [],
-    home: 'checkout',
+    home: setup.site.origin ? 'worktree' : 'checkout',
     places: { checkout: newPlace() },
     artifacts: [],
     hidden: [],

@@ -80,6 +80,12 @@ export const stepEvents = {
 
   /** A new start, with `agent` in place of the usual one where it is set. */
   'call-reset'(run: Run, e: { key: string; agent: string | null }): void {
-    Object.assign(callState(run, e.key), { faults: [], waitedMs: 0, waitUntil: null, fallback: e.agent });
+    Object.assign(callState(run, e.key), {
+      faults: [],
+      waitedMs: 0,
+      waitedForOthersMs: 0,
+      waitUntil: null,
+      fallback: e.agent,
+    });
   },
 };

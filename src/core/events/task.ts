@@ -105,6 +105,8 @@ export const taskEvents = {
     const task = taskOf(run, e.task);
     Object.assign(task, { touched: { ...task.touched, ...e.originals }, generated: e.generated });
     task.edited ||= e.byWorker;
+    const attempt = run.attempts.findLast(({ call }) => call.task === e.task);
+    if (attempt && e.byWorker) attempt.edited = true;
   },
 
   'ignored-files-changed'(run: Run, e: { task: string }): void {

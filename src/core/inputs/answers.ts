@@ -10,11 +10,11 @@ import { chooseLimits, limitsFor } from '../model/limits';
 import { findingOf, taskOf } from '../model/lookup';
 import { policyFor } from '../model/policy';
 import type { Run } from '../model/run';
-import { ROLES, type Role } from '../model/setup';
 import type { TaskState } from '../model/work-state';
 import { adopt } from '../rules/common/adopt';
 import { lastCall } from '../rules/common/calls';
 import { inform, halt, ruling } from '../rules/common/moves';
+import { takeOver } from '../rules/common/sides';
 import { alreadyFailing } from '../rules/execution/baseline';
 import { undecidedDenials } from '../rules/execution/judge';
 import { nextTurn } from '../rules/execution/progress';
@@ -114,8 +114,6 @@ function permit(allowed: boolean): Effect<'permission'> {
   };
 }
 
-const CRITICS: Role[] = ['reviewer', 'plan_reviewer', 'ideator'];
-
 /** One answer serves every call that is waiting for the same agent. */
 function callAgain({ run, decision }: Context<'agent_unavailable'>, agent: string | null): Event[] {
   const failed = lastCall(run, decision.subject.call);
@@ -138,12 +136,8 @@ const switchAgent: Effect<'agent_unavailable'> = (context) => {
     role: 'reviewer',
     agent: run.roles.reviewer,
   };
-  const sameSide = ROLES.filter((each) => CRITICS.includes(each) === CRITICS.includes(role));
-  const tasks =
-    role === 'worker' ? run.tasks.filter(({ spec }) => spec.agent === failed).map(({ spec }) => spec.id) : [];
-  const roles = sameSide.filter((each) => run.roles[each] === failed || (each === role && role === 'reviewer'));
   return [
-    { type: 'roles-switched', roles, tasks, agent },
+    takeOver(run, role, failed, agent),
     inform('agent-switched', `${agent} took over from ${failed}, at the person's word.`),
     ...callAgain(context, agent),
   ];
@@ -194,6 +188,7 @@ const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect<K>> } = {
     ],
   },
   permission: { approve: permit(true), deny: permit(false) },
+  issue_approval: { approve: nothing, deny: () => [halt('The issue was not approved.')] },
   attestation: {
     attest: ({ decision, input }) => [{ type: 'result-attested', subject: decision.subject.signed, by: input.by }],
     reopen: ({ run, note }) => [

@@ -50,6 +50,10 @@ export const DECISION_OPTIONS = {
     approve: { label: 'Allow', consequence: 'It is allowed for the rest of this run.' },
     deny: { label: 'Deny', consequence: 'The run does without it, and does not ask again.' },
   },
+  issue_approval: {
+    approve: { label: 'Approve', consequence: 'Agents that act as you will read this text as their goal.' },
+    deny: { label: 'Deny', consequence: 'The run ends as blocked, and no agent reads it.' },
+  },
   attestation: {
     attest: { label: 'Attest', consequence: 'You sign for the result, and the run closes.' },
     reopen: { label: 'Reopen', consequence: 'Work goes on from your note.', note: 'What is still wrong?' },

@@ -64,6 +64,11 @@ export function stepsIn(run: Run, place: Place): Step[] {
   return run.steps.filter(({ work }) => placeOfWork(work) === place);
 }
 
+/** Whether Belay may approve a plan that needs no eyes. */
+export function isUnattended({ setup }: Run): boolean {
+  return setup.autopilot || setup.queued === true;
+}
+
 /** Whether the rules that came after the first edition hold for this run. */
 export function hasFullProof({ setup }: Run): boolean {
   return setup.edition > 1;

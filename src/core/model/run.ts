@@ -61,6 +61,8 @@ export interface Run {
   /** Every attempt at a call, oldest first. */
   attempts: Attempt[];
   threads: Record<string, Thread & { agent: string }>;
+  /** Agents that a fallback took over from, and when each is worth trying again. */
+  away: { agent: string; until: number }[];
 
   /** Pending only. */
   decisions: Decision[];
@@ -150,6 +152,8 @@ export interface CallState {
   /** The configured fallback, once it has taken over. */
   fallback: string | null;
   waitedMs: number;
+  /** The part of that which was spent on agents that have stood down. */
+  waitedForOthersMs?: number;
   waitUntil: number | null;
 }
 
@@ -163,6 +167,8 @@ export interface Attempt {
   spend: Spend;
   /** Its share of the budget, where calls run side by side. */
   shareUsd?: number;
+  /** A worker's attempt that left changes. */
+  edited?: true;
   /** Null while it runs. */
   result: 'replied' | 'interrupted' | AgentFault['kind'] | null;
 }

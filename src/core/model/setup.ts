@@ -36,7 +36,17 @@ export interface Settings {
   timeouts: { turn_seconds: number; review_seconds: number };
   review: { require_cross_vendor: boolean; fallback: string | null; per_task: boolean; instructions: string };
   proof: { require_failing_test: boolean };
-  notify: { command: string[] };
+  /** Who takes over from an agent that has to be waited for, and who gets a task that has stalled. In order. */
+  fallbacks?: { worker?: string[]; reviewer?: string[] };
+  escalation?: string[];
+  notify: { command: string[]; ntfy?: Ntfy };
+}
+
+export interface Ntfy {
+  url: string;
+  topic: string;
+  /** The name of the variable that holds the access token. */
+  token_env?: string;
 }
 
 /** What a preset amounts to. The engine reads these values and never the preset's name. */
@@ -85,7 +95,20 @@ export interface Setup {
   isTaskList?: true;
   /** The run that this one follows. */
   previous: string | null;
+  /** The GitHub issue that the goal is the text of. It is `trusted` when its author has write access. */
+  issue?: { number: number; url: string; author: string; trusted: boolean };
+  /** Nobody is expected to be there, so a plan is approved as `autopilot` would approve it. */
+  queued?: true;
   site: Site;
+}
+
+/** A commit to start from in place of the checkout, which the run then leaves alone. */
+export interface Origin {
+  commit: string;
+  tree: string;
+  /** The shipped branch that it is the tip of, and the worktree that has that branch's dependencies. */
+  branch: string | null;
+  worktree: string | null;
 }
 
 /** Where the run happens. */
@@ -104,4 +127,5 @@ export interface Site {
   reviewBase: string | null;
   /** The messages of the commits since then, oldest first. */
   commitMessages?: string[];
+  origin?: Origin;
 }

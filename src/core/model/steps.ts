@@ -149,7 +149,7 @@ export interface Thread {
 }
 
 export interface AgentFault {
-  kind: 'invalid' | 'crash' | 'timeout' | 'rate_limit' | 'auth' | 'missing' | 'lost_thread' | 'budget';
+  kind: 'invalid' | 'crash' | 'timeout' | 'rate_limit' | 'outage' | 'auth' | 'missing' | 'lost_thread' | 'budget';
   /** The cause and, where there is one, the command that mends it. */
   message: string;
   retryAt: number | null;

@@ -5,6 +5,7 @@ import type { Event } from '../events/evolve';
 import { isOpen } from '../model/finding';
 import { findingOf, planningOf } from '../model/lookup';
 import type { Run } from '../model/run';
+import { admitIssue, openOrigin } from './admission';
 import { shareBudget } from './common/budget';
 import { start, WAIT, type Move } from './common/moves';
 import { requireFailingCheck, settleBaseline, takeBaseline } from './execution/baseline';
@@ -36,6 +37,8 @@ export function advance(run: Run): Event[] {
 function proceed(run: Run): Event[] {
   return (
     recoverLosses(run) ??
+    admitIssue(run) ??
+    openOrigin(run) ??
     surveyWhilePlanning(run) ??
     auditWhenDue(run) ??
     finishRound(run) ??

@@ -75,6 +75,7 @@ const DECISION_TITLES: Record<DecisionKind, string> = {
   scope: 'A change is out of scope',
   side_effect: 'Approve a side effect',
   permission: 'Grant a permission',
+  issue_approval: 'Approve an outside issue',
   attestation: 'Sign for the result',
   baseline: 'Checks already fail',
   dispute: 'Settle a dispute',

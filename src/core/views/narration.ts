@@ -17,7 +17,7 @@ export function describeWork(run: Run, work: Work): string {
     case 'agent':
       return describeCall(run, work.call);
     case 'wait':
-      return `Waiting for a quota until ${new Date(work.until).toISOString().slice(11, 19)} UTC`;
+      return `${waitText(run, work.key)} until ${new Date(work.until).toISOString().slice(11, 19)} UTC`;
     case 'check':
       return `Running check ${work.check}`;
     case 'prepare':
@@ -51,6 +51,10 @@ export function describeWork(run: Run, work: Work): string {
     case 'audit':
       return 'Auditing the record';
   }
+}
+
+export function waitText(run: Run, key: string): string {
+  return run.calls[key]?.faults.at(-1)?.kind === 'outage' ? 'Waiting out an outage' : 'Waiting for a quota';
 }
 
 function describeCall(run: Run, { role, agent, task, lens, step, topic, readOnly }: Call): string {

@@ -10,7 +10,7 @@ import type { TaskState } from '../model/work-state';
 import { evidenceOn, isTolerated } from '../proof/evidence';
 import { readyTasks } from '../rules/execution/schedule';
 import { callTitle } from './history';
-import { describeWork } from './narration';
+import { describeWork, waitText } from './narration';
 import { folderOf } from './status';
 
 export { describeWork } from './narration';
@@ -154,7 +154,7 @@ export function stepViews(run: Run): StepView[] {
   return run.steps.map(({ id, work, startedAt }) => ({
     id,
     kind: work.kind,
-    text: work.kind === 'wait' ? 'Waiting for a quota' : describeWork(run, work),
+    text: work.kind === 'wait' ? waitText(run, work.key) : describeWork(run, work),
     startedAt,
     until: work.kind === 'wait' ? work.until : null,
     call:

@@ -6,7 +6,7 @@ import type { Place, TreeId } from '../model/steps';
 import { checksShowNothing, failsBeforeRow } from '../proof/check-rows';
 import { contrastOf } from '../proof/contrast';
 import { isTolerated } from '../proof/evidence';
-import { workerVendors } from '../rules/review/round';
+import { workerVendors } from '../rules/common/sides';
 
 export interface Assurance {
   checks: boolean;

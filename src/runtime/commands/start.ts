@@ -8,7 +8,7 @@ import { loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
 import { equip, outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
-import { presetOf, type RunRequest } from '../preflight/request';
+import { presetOf, type RunRequest, tailor } from '../preflight/request';
 import { chooseRoles, requireAgents } from '../preflight/roles';
 import { requireChanges, surveySite } from '../preflight/site';
 import { defineWork } from '../preflight/work';
@@ -38,7 +38,7 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     readPromptOverrides(project),
     request.previous === undefined ? null : resolveRunId(project, request.previous),
   ]);
-  const setup: Setup = {
+  const setup = tailor(request, {
     ...work,
     id,
     edition: 2,
@@ -53,7 +53,7 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     prompts,
     previous,
     site,
-  };
+  });
 
   if (!setup.policy.verdictOnly) {
     requireEvidence(setup);

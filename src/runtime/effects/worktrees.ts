@@ -6,6 +6,7 @@ import { commandCheck } from '../../core/contract/contract';
 import { placeOf } from '../../core/model/lookup';
 import type { Place, Results, TreeId } from '../../core/model/steps';
 import { runCheck } from '../../workspace/checks/run-check';
+import { environmentIn } from '../../workspace/copies/environment';
 import { completeWorktree, removeWorktree, syncWorktree } from '../../workspace/copies/worktree';
 import { diffEntries } from '../../workspace/git/entries';
 import type { Dir } from '../../workspace/git/git';
@@ -23,7 +24,9 @@ export async function sync(context: StepContext, place: Place, tree: TreeId): Pr
   const home = dirOf(context, context.run.home);
   // A lane needs what the run has installed. `setup` expects to find none, so with it they are given afterwards.
   const isLane = place !== context.run.home;
-  const source = isLane && (await findGitDir(home.path)) !== null ? home : checkout;
+  const earlier = context.run.setup.site.origin?.worktree;
+  const lender = isLane ? home : earlier ? { path: earlier, env: environmentIn(checkout, earlier) } : checkout;
+  const source = (await findGitDir(lender.path)) === null ? checkout : lender;
   const options = { ...snapshotOptions(context, place), dependencies: setup.length === 0 ? source : null };
   // The mark is written last, so that a setup which failed or was cut short runs again.
   const mark = path.join(cacheDir(context.dir), `${place}.ready`);

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/base/errors';
 import type { Limits } from '../../core/contract/contract';
-import type { Preset } from '../../core/model/setup';
+import type { Origin, Preset, Setup } from '../../core/model/setup';
 import type { ConfigLayer } from '../../formats/config';
 
 /** What the person asks for, through flags or the editor. */
@@ -23,6 +23,34 @@ export interface RunRequest {
   /** The id, or a prefix of it, of the run that this one follows. */
   previous?: string;
   demo?: boolean;
+  /** For the worker's agent. */
+  model?: string;
+  issue?: Setup['issue'];
+  origin?: Origin;
+  queued?: true;
+}
+
+/** Adds what the request says beyond the work and the configuration. */
+export function tailor({ model, issue, origin, queued }: RunRequest, setup: Setup): Setup {
+  const settings = model === undefined ? setup.settings : withModel(setup.settings, model);
+  return {
+    ...setup,
+    ...(issue && { issue }),
+    ...(queued && { queued }),
+    settings: origin ? { ...settings, isolation: 'worktree' } : settings,
+    site: { ...setup.site, ...(origin && { origin }) },
+  };
+}
+
+function withModel(settings: Setup['settings'], model: string): Setup['settings'] {
+  const { worker } = settings.roles;
+  const agent = settings.agents[worker];
+  if (model.trim() === '') throw new UserError('The model is empty. Name one, or leave out --model.');
+  if (!agent || !('model' in agent))
+    throw new UserError(
+      `--model applies to Claude Code and Codex, and the worker is ${worker}. Choose its model in its own command.`,
+    );
+  return { ...settings, agents: { ...settings.agents, [worker]: { ...agent, model } } };
 }
 
 /** The preset that the request amounts to. Refuses options that contradict each other. */

@@ -18,7 +18,8 @@ interface Terms {
 /** Freezes the contract, together with everything that follows from it. */
 export function adopt(run: Run, contract: Contract, terms: Partial<Terms> = {}): Event {
   const { endToEnd = run.setup.autopilot, chosen = run.chosenLimits, profile: asked = run.profile } = terms;
-  const profile: Profile = endToEnd ? { ...asked, isolation: 'worktree', cleanup: true } : asked;
+  const isolation = endToEnd || run.setup.site.origin ? 'worktree' : asked.isolation;
+  const profile: Profile = { ...asked, isolation, cleanup: endToEnd || asked.cleanup };
   const policy = policyUnder(terms.policy ?? run.policy, profile);
   return {
     type: 'contract-adopted',

@@ -1,6 +1,6 @@
 // Asking an agent, and what happens when it fails to answer.
 import { required } from '../../base/errors';
-import { duration, oneLine } from '../../base/text';
+import { oneLine } from '../../base/text';
 import { after, type Event } from '../../events/evolve';
 import { spentBudget } from '../../model/limits';
 import { stepsIn } from '../../model/lookup';
@@ -11,9 +11,8 @@ import type { AgentAnswer, AgentFault, AgentResult, Call } from '../../model/ste
 import { hasSpentItsShare } from './budget';
 import { inform, ask, closeGate, reach, WAIT } from './moves';
 import { replyProblems } from './reply-rules';
+import { isDelay, replaceStandIn, waitOut } from './waiting';
 
-const FIRST_BACKOFF_MS = 5000;
-const LONGEST_BACKOFF_MS = 15 * 60_000;
 const REVIEW_ROLES: Role[] = ['reviewer', 'self_reviewer', 'plan_reviewer'];
 
 export type CallTo<R extends Role> = Call & { role: R };
@@ -73,7 +72,9 @@ function awaitsPerson(run: Run, call: Call): boolean {
   const failed = keys.filter((key) => lastCall(run, key)?.agent === call.agent);
   return (
     failed.length > 1 ||
-    failed.some((key) => ['auth', 'missing', 'rate_limit'].includes(run.calls[key]?.faults.at(-1)?.kind ?? ''))
+    failed.some((key) =>
+      ['auth', 'missing', 'rate_limit', 'outage'].includes(run.calls[key]?.faults.at(-1)?.kind ?? ''),
+    )
   );
 }
 
@@ -84,7 +85,7 @@ export function agentFinished(run: Run, stepId: string, call: Call, result: Agen
   const events: Event[] = [metered, { type: 'agent-faulted', stepId, fault }];
   if (call.role === 'worker' && fault.kind !== 'missing') events.push(...closeGate(run, call.task));
   // What a thread holds after a failed call is unknown, so the next call starts afresh with the whole packet.
-  if (call.thread && run.threads[call.thread] && fault.kind !== 'rate_limit')
+  if (call.thread && run.threads[call.thread] && !isDelay(fault.kind))
     events.push({ type: 'thread-dropped', thread: call.thread });
   return [...events, ...respond(after(run, events), call, fault, at)];
 }
@@ -100,26 +101,18 @@ function faultIn(call: Call, reply: Reply): AgentFault | undefined {
 /** With no events, the call is simply made again. */
 function respond(run: Run, call: Call, fault: AgentFault, at: number): Event[] {
   if (spentBudget(run)) return [];
-  const { faults, waitedMs, fallback } = required(run.calls[call.key], 'a call that faulted');
+  const { faults, fallback } = required(run.calls[call.key], 'a call that faulted');
   const count = (...kinds: AgentFault['kind'][]): number => faults.filter(({ kind }) => kinds.includes(kind)).length;
   switch (fault.kind) {
     case 'budget':
       return hasSpentItsShare(run, call.key) ? [] : [{ type: 'limit-reached', limit: 'max_cost' }];
     case 'auth':
     case 'missing':
-      return [unavailable(run, call, fault.message)];
-    case 'rate_limit': {
-      const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (count('rate_limit') - 1), LONGEST_BACKOFF_MS);
-      const until = fault.retryAt !== null && fault.retryAt > at ? fault.retryAt : at + backoffMs;
-      const totalMs = waitedMs + until - at;
-      if (totalMs <= run.limits.max_wait_minutes * 60_000) return [{ type: 'call-deferred', key: call.key, until }];
-      return [
-        unavailable(
-          run,
-          call,
-          `${fault.message}\nThe wait would come to ${duration(totalMs)}, which is past max_wait_minutes.`,
-        ),
-      ];
+      return replaceStandIn(run, call, fault, at) ?? [unavailable(run, call, fault.message)];
+    case 'rate_limit':
+    case 'outage': {
+      const way = waitOut(run, call, fault, fault.kind, at);
+      return typeof way === 'string' ? [unavailable(run, call, way)] : way;
     }
     case 'crash':
     case 'timeout':

@@ -20,6 +20,8 @@ export function takeBaseline(run: Run): Move {
   if (run.baseline) return undefined;
 
   const [first] = run.checkpoints;
+  const { origin } = run.setup.site;
+  if (!first && origin) return start(run, { kind: 'checkpoint', name: START, task: null, tree: origin.tree });
   if (!first)
     return (
       fresh(run, 'checkout') ??

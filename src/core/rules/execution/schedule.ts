@@ -9,6 +9,7 @@ import { needsFixing, needsRound } from '../../proof/review';
 import { halt, together, WAIT, type Move } from '../common/moves';
 import { openRound } from '../review/round';
 import { inspect } from './guard';
+import { handOnStall } from './hand-on';
 import { judgeTurn } from './judge';
 import { fitsBeside, freeLane, mayUseLanes } from './lanes';
 import { fresh } from './places';
@@ -52,7 +53,7 @@ export function readyTasks(run: Run): TaskState[] {
 
 function advanceTask(run: Run, task: TaskState): Event[] {
   if (task.place === run.home && run.activeTask !== task.spec.id) return [{ type: 'floor-taken', task: task.spec.id }];
-  return task.turn ? judgeTurn(run, task, task.turn) : takeTurn(run, task);
+  return task.turn ? handOnStall(run, task, judgeTurn(run, task, task.turn)) : takeTurn(run, task);
 }
 
 /** The person may put a file back by hand instead of answering. */

@@ -17,7 +17,9 @@ export function surveyWhilePlanning(run: Run): Move {
   const { givenChecks, projectChecks, planOnly } = run.setup;
   if (run.contract || run.survey || planOnly || !hasFullProof(run) || isSurveying(run)) return undefined;
   const checks = (givenChecks.length > 0 ? givenChecks : projectChecks).filter(isRunnable);
-  return checks.length > 0 ? start(run, { kind: 'survey', tree: null, checks }) : undefined;
+  return checks.length > 0
+    ? start(run, { kind: 'survey', tree: run.setup.site.origin?.tree ?? null, checks })
+    : undefined;
 }
 
 /** A check that never got going may only have missed something in the copy, so it runs again where the work will be. */

@@ -4,7 +4,7 @@ import { oneLine, plural } from '../../base/text';
 import { definitionOf } from '../../contract/check-kinds';
 import { type Check, type Contract, isRunnable, type Limits } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { hasFullProof, planningOf } from '../../model/lookup';
+import { hasFullProof, isUnattended, planningOf } from '../../model/lookup';
 import type { Draft, Planning, Profile } from '../../model/plan';
 import type { Run } from '../../model/run';
 import { reviewFindings } from '../../proof/review';
@@ -35,7 +35,8 @@ export function seekApproval(run: Run, planning: Planning): Event[] {
   }
   const tasks = plural(draft.contract.tasks.length, 'task');
   if (mayApproveItself(run, planning, draft)) {
-    const why = run.setup.autopilot ? 'the run is end to end' : `the rope is ${run.rope}`;
+    const manner = run.setup.queued ? 'queued' : 'end to end';
+    const why = isUnattended(run) ? `the run is ${manner}` : `the rope is ${run.rope}`;
     return [
       inform('plan-approved', `The plan (${tasks}) passed review and ${why}, so work begins without asking.`),
       ...approve(run, { by: 'Belay' }),
@@ -51,6 +52,8 @@ export function seekApproval(run: Run, planning: Planning): Event[] {
   return [
     ask('plan_approval', `The plan is ready, with ${tasks}: ${oneLine(draft.summary)}`, {
       detail,
+      // Running end to end would write to the checkout.
+      ...(run.setup.site.origin && { options: ['approve', 'revise', 'later'] }),
       subject: { hash: draft.hash },
     }),
   ];
@@ -61,7 +64,7 @@ function mayApproveItself(run: Run, { cycle, frame, review }: Planning, draft: D
   if (wasSeen || cycle > 1 || frame?.showPlan || whyNeedsEyes(run, draft).length > 0) return false;
   if (run.policy.planning === 'converge' && run.rope >= LOWEST_UNATTENDED_ROPE) return true;
   const hadNoBlocker = run.findings.length === 0 && review?.verdict !== 'skipped';
-  return run.setup.autopilot && draft.version === 1 && hadNoBlocker;
+  return isUnattended(run) && draft.version === 1 && hadNoBlocker;
 }
 
 interface Approval {

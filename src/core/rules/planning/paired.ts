@@ -1,7 +1,7 @@
 // One draft, one review by a pair, and at most one revision.
 import { required } from '../../base/errors';
 import type { Event } from '../../events/evolve';
-import { vendorOf } from '../../model/lookup';
+import { isUnattended, vendorOf } from '../../model/lookup';
 import { type AnswerOf, answerTo, type CallTo, callTo, consult, untilAnswered } from '../common/calls';
 import { ask, together, type Move } from '../common/moves';
 
@@ -68,7 +68,7 @@ function revisionSent(run: Run, planning: Planning, open: string[]): AnswerOf<'p
 /** Only where the person is certain to read the plan, and it is as small as its mode says. */
 function skipReview(run: Run, { frame }: Planning, draft: Draft): Move {
   const isSmall = draft.contract.tasks.length <= MOST_LIGHT_TASKS && whyNeedsEyes(run, draft).length === 0;
-  if (frame?.mode !== 'light' || !isSmall || run.setup.autopilot) return undefined;
+  if (frame?.mode !== 'light' || !isSmall || isUnattended(run)) return undefined;
   const note = `The review was skipped for a light plan. ${frame.reason}`.trim();
   return [{ type: 'plan-reviewed', review: { verdict: 'skipped', reviewers: [], note, blockers: [], followUps: [] } }];
 }

@@ -2,7 +2,7 @@
 import { required } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import type { Event } from '../../events/evolve';
-import { isExtra } from '../../model/lookup';
+import { isExtra, isUnattended } from '../../model/lookup';
 import type { Direction, Frame, Planning, Statement } from '../../model/plan';
 import type { Reply } from '../../model/replies';
 import { activeRows } from '../../model/rows';
@@ -119,9 +119,9 @@ function confirmSpec(run: Run, planning: Planning, route: Reply<'router'>): Move
 }
 
 function recommendQuick(run: Run, planning: Planning, route: Reply<'router'>): Move {
-  const { planOnly, autopilot, givenChecks, projectChecks } = run.setup;
+  const { planOnly, givenChecks, projectChecks } = run.setup;
   const wantsPlan =
-    planning.quickDeclined || planOnly || autopilot || route.show_plan || run.policy.planning === 'converge';
+    planning.quickDeclined || planOnly || isUnattended(run) || route.show_plan || run.policy.planning === 'converge';
   const hasProof =
     run.policy.review !== 'never' || [...givenChecks, ...projectChecks].some((check) => !isExtra(run, check));
   if (route.route !== 'quick' || route.triggers.length > 0 || wantsPlan || !hasProof) return undefined;

@@ -10,6 +10,7 @@ import { reviewsInPhase } from '../../model/usage';
 import { isUnheard, phaseNow, remainingTasks, subjectNow, reviewFindings } from '../../proof/review';
 import { answerTo, callTo, unavailable, untilAnswered, type AnswerOf, type CallTo } from '../common/calls';
 import { reach, together, WAIT, type Move } from '../common/moves';
+import { workerVendors } from '../common/sides';
 import { aboutReturn, askAboutDispute, escalate } from './escalation';
 import { mergeReviews } from './merge';
 import { rulingsIn } from './rulings';
@@ -83,13 +84,6 @@ export function finishRound(run: Run): Move {
   );
   const changes = { scored: [...raised, ...graver], returned: returned.map(({ id }) => id) };
   return [...merged, closed, ...escalate(after(ledger, [closed]), result, changes)];
-}
-
-export function workerVendors(run: Run): Set<string> {
-  const used = run.attempts
-    .filter(({ call, result }) => !call.readOnly && result !== 'missing' && result !== 'auth')
-    .map(({ call }) => call.agent);
-  return new Set((used.length > 0 ? used : [run.roles.worker]).map((agent) => vendorOf(run, agent)));
 }
 
 function requireCrossVendor(run: Run, call: CallTo<ReviewRole>): Move {
