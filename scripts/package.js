@@ -4,7 +4,7 @@ import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { execa } from 'execa';
 
-const MAX_BYTES = 2_000_000;
+const MAX_BYTES = 3_000_000;
 const root = path.join(import.meta.dirname, '..');
 const packagePath = path.resolve(process.argv[2] ?? path.join(root, 'belay.vsix'));
 

@@ -1,7 +1,7 @@
 // Finds an agent's program, also in an editor that was started from the desktop with a short PATH.
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { type AgentConfig, programOf } from '../core/model/agents';
+import { extensionProgramFolders, foldersIn } from '../system/extensions';
 import type { Environment } from '../system/process';
 import { findProgram } from '../system/programs';
 
@@ -26,22 +26,14 @@ const HOME_FOLDERS = [
 export async function locateAgent(config: AgentConfig, cwd: string, env: Environment): Promise<string | null> {
   const { program } = programOf(config);
   const home = env.HOME ?? env.USERPROFILE;
-  if (!home) return findProgram(program, cwd, env);
-  const found = await findProgram(
-    program.replace(/^~(?=[\\/])/, () => home),
-    cwd,
-    env,
-  );
+  const found = await findProgram(home ? program.replace(/^~(?=[\\/])/, () => home) : program, cwd, env);
   if (found !== null || program !== path.basename(program)) return found;
-  const folders = [...HOME_FOLDERS.map((folder) => path.join(home, folder)), ...(await nvmFolders(home))];
+  const folders = [...(home ? await installersFolders(home) : []), ...(await extensionProgramFolders(env, home))];
+  if (folders.length === 0) return null;
   return findProgram(program, cwd, { PATH: folders.join(path.delimiter), PATHEXT: env.PATHEXT });
 }
 
-/** Newest first. */
-async function nvmFolders(home: string): Promise<string[]> {
-  const root = path.join(home, '.nvm/versions/node');
-  const versions = await readdir(root).catch(() => []);
-  return versions
-    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
-    .map((version) => path.join(root, version, 'bin'));
+async function installersFolders(home: string): Promise<string[]> {
+  const nodes = await foldersIn([path.join(home, '.nvm/versions/node')]);
+  return [...HOME_FOLDERS.map((folder) => path.join(home, folder)), ...nodes.map((node) => path.join(node, 'bin'))];
 }

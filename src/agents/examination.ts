@@ -1,7 +1,8 @@
 // What the examinations of all types of agent have in common.
 import { maskSecrets } from '../core/base/secrets';
 import { oneLine } from '../core/base/text';
-import { AGENT_TYPES, type AgentConfig } from '../core/model/agents';
+import type { AgentConfig } from '../core/model/agents';
+import { traitsOf } from '../core/model/known-agents';
 import { ask, type Ending, howItEnded, type Surroundings } from './agent-process';
 
 export interface Examination {
@@ -13,8 +14,8 @@ export interface Examination {
   problem: string | null;
 }
 
-export function howToInstall({ type }: AgentConfig): string {
-  const { install } = AGENT_TYPES[type];
+export function howToInstall(config: AgentConfig): string {
+  const { install } = traitsOf(config);
   return install ? `Install it with: ${install}` : 'Install it, or correct its command in your configuration.';
 }
 

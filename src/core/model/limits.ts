@@ -6,12 +6,16 @@ import type { Policy, Setup } from './setup';
 import { usageOf } from './usage';
 
 const FEWEST_BUDGETED_TASKS = 5;
+const DOLLARS_A_TASK = 5;
+/** Cached input counts in full, and the cheapest costs about 0.10 USD a million. So the cost limit is met first. */
+const TOKENS_A_DOLLAR = 10_000_000;
 
 /** From the weakest layer to the strongest: the defaults, the configuration, the contract, the person's flags. */
 export function limitsFor(setup: Setup, policy: Policy, contract: Contract | null, chosen = setup.limits): Limits {
   const given = { ...defined(setup.settings.limits), ...defined(contract?.limits ?? {}), ...defined(chosen) };
   const tasks = contract?.tasks.length ?? 0;
   const budgeted = Math.max(tasks, FEWEST_BUDGETED_TASKS);
+  const dollars = DOLLARS_A_TASK * budgeted;
   const style = policy.defaultLimits;
   const iterations =
     given.max_iterations ?? { standard: Math.max(10, 3 * tasks), quick: 30, converge: 20 + 3 * tasks }[style];
@@ -21,8 +25,8 @@ export function limitsFor(setup: Setup, policy: Policy, contract: Contract | nul
     max_stalls: style === 'quick' ? 5 : 2,
     max_recoveries: Math.ceil(iterations / 2),
     max_minutes: 30 * budgeted,
-    max_cost: 5 * budgeted,
-    max_tokens: 10_000_000 * budgeted,
+    max_cost: dollars,
+    max_tokens: TOKENS_A_DOLLAR * Math.ceil(Math.max(dollars, given.max_cost ?? 0)),
     max_wait_minutes: 360,
     ...given,
   };

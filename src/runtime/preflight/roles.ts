@@ -4,8 +4,10 @@ import { locateAgent } from '../../agents/discovery';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
 import { AGENT_TYPES, type AgentConfig, programOf } from '../../core/model/agents';
+import { isStandby, traitsOf } from '../../core/model/known-agents';
 import type { Role, Setup } from '../../core/model/setup';
 import type { Config } from '../../formats/config';
+import type { Environment } from '../../system/process';
 import type { Project } from '../store/project';
 
 /** Enough to look around in, also outside a repository. */
@@ -15,7 +17,7 @@ export class NoAgent extends UserError {
   constructor() {
     super(
       `No coding agent was found. Install Claude Code (${AGENT_TYPES.claude.install}) or Codex (${AGENT_TYPES.codex.install}), ` +
-        'or add your own under "agents" in the configuration.',
+        'or GitHub Copilot CLI, Gemini CLI, Qwen Code or OpenCode, or add your own under "agents" in the configuration.',
       'try-demo',
     );
   }
@@ -23,9 +25,13 @@ export class NoAgent extends UserError {
 
 /** Claude Code works and Codex reviews, unless the person or the machine says otherwise. */
 export async function chooseRoles({ agents, roles }: Config, where: Where): Promise<Record<Role, string>> {
+  const hasFavourite = (await isInstalled(agents.claude, where)) || (await isInstalled(agents.codex, where));
+  // The person's own agents come before the other predefined ones, which only stand in for both favourites.
+  const standby = Object.keys(agents).filter((name) => isStandby(agents[name]));
+  const names = [...Object.keys(agents).filter((name) => !standby.includes(name)), ...(hasFavourite ? [] : standby)];
   const pick = async (favourite: string, partner: string | undefined): Promise<string | undefined> => {
     const otherVendor = (name: string): boolean => !partner || agents[name]?.vendor !== agents[partner]?.vendor;
-    for (const name of [...new Set([favourite, ...Object.keys(agents)])].filter(otherVendor)) {
+    for (const name of [...new Set([favourite, ...names])].filter(otherVendor)) {
       if (await isInstalled(agents[name], where)) return name;
     }
     return partner;
@@ -49,13 +55,36 @@ export async function chooseRoles({ agents, roles }: Config, where: Where): Prom
 
 /** Refuses a run that would stop for want of a program. */
 export async function requireAgents(setup: Setup, where: Where): Promise<void> {
-  const { agents, roles } = setup.settings;
-  const forTasks = setup.contract?.tasks.flatMap((task) => task.agent ?? []) ?? [];
-  for (const name of new Set([...neededRoles(setup).map((role) => roles[role]), ...forTasks])) {
+  const { agents } = setup.settings;
+  for (const name of neededAgents(setup)) {
     const agent = agents[name];
     if (!agent) throw new UserError(`There is no agent named "${name}". Use one of ${listOf(Object.keys(agents))}.`);
     if (!(await isInstalled(agent, where))) throw new UserError(whyMissing(name, agent));
   }
+}
+
+/** What the person should know before the start: who is billed by a key, and which limits can stop nothing. */
+export function cautionsFor(setup: Setup, env: Environment): string[] {
+  if (setup.policy.verdictOnly) return [];
+  const used = neededAgents(setup).flatMap((name) => {
+    const agent = setup.settings.agents[name];
+    return agent && agent.type !== 'command' ? [{ name, ...traitsOf(agent) }] : [];
+  });
+  const metered = used.flatMap(({ name, key }) =>
+    key && env[key] ? `${name} is metered, because ${key} is set.` : [],
+  );
+  const hasCost = used.some(({ reports }) => reports === 'cost');
+  const unbound = used.flatMap(({ name, reports }) => {
+    if (reports === 'nothing') return `${name} reports no usage, so no cost or token limit can bind it.`;
+    if (reports === null) return `${name} may report no usage, and then no cost or token limit can bind it.`;
+    return hasCost ? [] : `${name} reports tokens and no cost, so the cost limit cannot bind it.`;
+  });
+  return [...metered, ...unbound];
+}
+
+function neededAgents(setup: Setup): string[] {
+  const forTasks = setup.contract?.tasks.flatMap((task) => task.agent ?? []) ?? [];
+  return [...new Set([...neededRoles(setup).map((role) => setup.settings.roles[role]), ...forTasks])];
 }
 
 function neededRoles({ policy, contract, planOnly }: Setup): Role[] {
@@ -75,7 +104,7 @@ async function isInstalled(agent: AgentConfig | undefined, { root, folder, host 
 
 function whyMissing(name: string, agent: AgentConfig): string {
   const { program, key } = programOf(agent);
-  const { install } = AGENT_TYPES[agent.type];
+  const { install } = traitsOf(agent);
   return (
     `The agent "${name}" cannot start: its program "${program}" was not found. ` +
     `Install it${install ? ` (${install})` : ''}, correct agents.${name}.${key} in the configuration, or give its roles to another agent.`

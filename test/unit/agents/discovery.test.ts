@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { locateAgent } from '../../../src/agents/discovery';
+import { withAgentExtensions } from '../../../src/system/extensions';
 import { call, programAgent, vendorAgent } from '../../support/agent-call';
 import { put, scratchFolder } from '../../support/scratch';
 
@@ -23,6 +24,32 @@ describe('finding an agent', () => {
       const file = install(`${place}/claude`);
       assert.equal(await locate('claude'), file);
     }
+  });
+
+  it("finds Claude Code and Codex in their newest extensions, but not in another publisher's", async () => {
+    install('.vscode/extensions/anthropic.claude-code-fork-9.0.0/resources/native-binary/claude');
+    assert.equal(await locate('claude'), null);
+    for (const [editor, version] of [
+      ['.vscode', '2.1.9'],
+      ['.vscode-server', '2.1.10'],
+      ['.cursor', '2.2.0'],
+    ]) {
+      const files = [
+        install(`${editor}/extensions/anthropic.claude-code-${version}-linux-x64/resources/native-binary/claude`),
+        install(`${editor}/extensions/openai.chatgpt-${version}/bin/linux-x86_64/codex`),
+      ];
+      assert.deepEqual([await locate('claude'), await locate('codex')], files);
+    }
+    const onPath = install('on-path/claude');
+    assert.equal(await locate('claude'), onPath);
+  });
+
+  it('prefers the extension that the editor names, wherever that is', async () => {
+    install('.vscode/extensions/openai.chatgpt-99.0.0/bin/linux-x86_64/codex');
+    const file = install('portable/any name/bin/linux-x86_64/codex');
+    const folderOf = (id: string) => (id === 'openai.chatgpt' ? path.join(home, 'portable/any name') : undefined);
+    const env = withAgentExtensions({ HOME: home, PATH: path.join(home, 'on-path') }, folderOf);
+    assert.equal(await locateAgent(vendorAgent('codex'), home, env), file);
   });
 
   it('takes a path as it is given, with ~ for the home folder', async () => {
