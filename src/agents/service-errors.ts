@@ -7,6 +7,8 @@ const NO_CREDIT = /quota exceeded|insufficient_quota|exceeded your current quota
 const LOGGED_OUT =
   /\b401\b|unauthori[sz]ed|authentication|not logged in|(?:log|sign) in again|api[ -]key|refresh token|missing environment variable/i;
 const THROTTLED = /usage limit|rate.?limit|\b(?:429|529)\b|too many requests|high demand|at capacity|overloaded/i;
+const OUTAGE =
+  /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|internal server error|bad gateway|service unavailable|gateway time-?out|\b(?:status|code|HTTP|error):? 5\d\d\b/i;
 const CONTEXT_FULL = /ran out of room|context (?:window|length)|prompt is too long/i;
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -19,7 +21,8 @@ export function serviceFailure(request: AgentRequest, error: string, loginRemedy
   if (retryAt === null && NO_CREDIT.test(error)) return failure('auth', `${said}\nAdd credit. ${loginRemedy}`);
   if (retryAt !== null || THROTTLED.test(error)) return failure('rate_limit', said, retryAt);
   if (LOGGED_OUT.test(error)) return failure('auth', `${said}\n${loginRemedy}`);
-  return CONTEXT_FULL.test(error) ? contextFull(request, said) : failure('crash', said);
+  if (CONTEXT_FULL.test(error)) return contextFull(request, said);
+  return failure(OUTAGE.test(error) ? 'outage' : 'crash', said);
 }
 
 /** A fresh thread mends a context that has filled up, but not one that was too small from the start. */

@@ -117,6 +117,7 @@ function merge(below: Merged, layer: ConfigLayer): Merged {
     ...layer,
     agents: { ...below.agents, ...Object.fromEntries(agents) },
     roles: { ...below.roles, ...layer.roles },
+    fallbacks: { ...below.fallbacks, ...layer.fallbacks },
     limits: { ...below.limits, ...layer.limits },
     timeouts: { ...below.timeouts, ...layer.timeouts },
     review: { ...below.review, ...layer.review },
@@ -132,6 +133,8 @@ function complete(merged: Merged, home: string | undefined): Config {
   return {
     agents: Object.fromEntries(agents),
     roles: merged.roles ?? {},
+    fallbacks: merged.fallbacks ?? {},
+    escalation: merged.escalation ?? [],
     checks: merged.checks?.map(completeCheck) ?? [],
     extras: merged.checks?.filter(({ extra }) => extra).map(({ id }) => id) ?? [],
     setup: merged.setup ?? [],

@@ -124,17 +124,21 @@ describe('faults', () => {
     assert.equal(journalOf(w).split('"kind":"timeout"').length - 1, 2);
   });
 
-  it('a failed check is run again after a turn that changed only ignored files, and not after one that changed nothing', async () => {
-    const w = world({ worker: [{ reply: DONE }, { write: { 'built.log': 'x' }, reply: DONE }] });
+  it('a failed check is run again after a turn that changed only ignored files, and only once after those that changed nothing', async () => {
+    const w = world({ worker: [{ reply: DONE }, { reply: DONE }, { write: { 'built.log': 'x' }, reply: DONE }] });
     const tally = w.outside('tally', '');
     succeeded(
       await w.belay(
         'run',
         '--from',
-        w.contract({ checks: [{ id: 'built', command: ['sh', '-c', 'echo >> "$0"; test -e built.log', tally] }] }),
+        w.contract({
+          checks: [{ id: 'built', command: ['sh', '-c', 'echo >> "$0"; test -e built.log', tally] }],
+          limits: { max_stalls: 3 },
+        }),
       ),
     );
-    assert.equal(fs.readFileSync(tally, 'utf8'), '\n\n');
+    // The baseline, the second try that any failure gets, and the run after the build.
+    assert.equal(fs.readFileSync(tally, 'utf8'), '\n\n\n');
   });
 
   it('max_minutes cuts a turn short', async () => {

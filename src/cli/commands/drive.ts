@@ -20,7 +20,9 @@ import { statusLines } from '../text/status';
 import { projectToChange, runToChange } from './locate';
 import { requireTaskList, tickFinished } from './tick';
 
-export interface RunFlags extends Pick<RunRequest, 'from' | 'preset' | 'planOnly' | 'autopilot' | 'base'> {
+export interface RunFlags extends Pick<RunRequest, 'from' | 'preset' | 'planOnly' | 'autopilot' | 'base' | 'model'> {
+  worker?: string;
+  reviewer?: string;
   goalFile?: string;
   check?: string[];
   review: boolean;
@@ -46,11 +48,16 @@ export async function run(
   const project = await projectToChange(session);
   const setup = await prepare(session, project, { ...(await requestOf(session, goal, flags)), limits });
   if (flags.tick) requireTaskList(setup);
+  return driveNew(session, project, setup, flags.tick);
+}
+
+/** Starts a prepared run, drives it until it stops, and says how it stands. */
+export async function driveNew(session: Session, project: Project, setup: Setup, tick = false): Promise<number> {
   session.output.log(openingLines(setup));
   const summary = await follow(session, project, await usualAudience(session), (options) =>
     startRun(project, setup, options),
   );
-  return conclude(session, summary, flags.tick);
+  return conclude(session, summary, tick);
 }
 
 export async function resume(
@@ -70,10 +77,10 @@ export async function resume(
 }
 
 async function requestOf({ cwd, configFile }: Session, goal: string | undefined, flags: RunFlags): Promise<RunRequest> {
-  const { goalFile, from, preset, planOnly, autopilot, base, rope, workers, isolation } = flags;
+  const { goalFile, from, preset, planOnly, autopilot, base, model, rope, workers, isolation, worker, reviewer } =
+    flags;
   if (goal !== undefined && goalFile !== undefined)
     throw new UserError('A goal and --goal-file were both given. Give one of them.');
-  const overrides = Object.entries({ rope, workers, isolation }).filter(([, value]) => value !== undefined);
   return {
     goal: goalFile === undefined ? goal : await readTextFile(path.resolve(cwd, goalFile)),
     from: from === undefined ? undefined : path.resolve(cwd, from),
@@ -81,12 +88,17 @@ async function requestOf({ cwd, configFile }: Session, goal: string | undefined,
     planOnly,
     autopilot,
     base,
+    model,
     checks: flags.check,
     noReview: !flags.review,
-    overrides: Object.fromEntries(overrides),
+    overrides: defined({ rope, workers, isolation, roles: defined({ worker, reviewer }) }),
     configFile,
     previous: flags.follows,
   };
+}
+
+function defined<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
 /** On a terminal, a document with no tasks is offered as a goal. */

@@ -46,6 +46,9 @@ function judgeLayer(layer: Salvaged<ConfigLayer>, { folder, agents }: LayerConte
   const agent = referenceToAgent(agents ? Object.keys({ ...agents, ...layer.agents }) : undefined, refuse);
   for (const [role, name] of Object.entries(layer.roles ?? {})) agent(name, ['roles', role]);
   agent(layer.review?.fallback, ['review', 'fallback']);
+  for (const [side, names] of Object.entries(layer.fallbacks ?? {}))
+    names?.forEach((name, index) => agent(name, ['fallbacks', side, index]));
+  layer.escalation?.forEach((name, index) => agent(name, ['escalation', index]));
   judgeChecks(layer.checks ?? [], folder, refuse);
   layer.guard?.forEach((glob, index) => judgePath(glob, ['guard', index], folder, refuse));
 }

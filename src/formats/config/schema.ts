@@ -77,6 +77,11 @@ const proof = z.strictObject({
   ),
 });
 
+const fallbacks = z.strictObject({
+  worker: optional(z.array(name), 'For the worker and the roles that default to its agent, in order.'),
+  reviewer: optional(z.array(name), 'For the reviewer, the plan reviewer and the ideator, in order.'),
+});
+
 const notify = z.strictObject({
   command: optional(commandOrNone, 'A program and its arguments. It gets the status JSON on stdin.'),
 });
@@ -91,6 +96,8 @@ const check = CHECK_SCHEMA.extend({
 export const CONFIG_SCHEMA = z.strictObject({
   agents: optional(z.record(z.string(), agent), 'Agents by name. claude and codex are predefined. Not in .belay.yaml.'),
   roles: optional(roles, 'Which agent plays each role.'),
+  fallbacks: optional(fallbacks, 'Agents that take over from one that has to be waited for longer than 5 minutes.'),
+  escalation: optional(z.array(name), 'Agents that get a stalled task before it blocks, from weaker to stronger.'),
   checks: optional(z.array(check), "The project's checks. Without them, Belay proposes those that it detects."),
   setup: optional(z.array(command), 'Commands that prepare a new worktree, such as [[npm, ci]].'),
   prepare: optional(

@@ -1,6 +1,7 @@
 // Pushes a branch and opens a draft pull request through the GitHub CLI.
 import { execFile } from 'node:child_process';
 import { UserError } from '../../core/base/errors';
+import type { Origin } from '../../core/model/setup';
 import { type Dir, git, gitLine, orNull, resolveRevision, withoutGitLocation } from '../git/git';
 import { currentBranch } from '../git/repository';
 import { explained } from './commit';
@@ -13,17 +14,22 @@ interface Upstream {
   commit: string | null;
 }
 
-/** Goes by the last fetch: the remote's branch of the same name as the current one, or else its default branch. */
-export async function findUpstream(dir: Dir): Promise<Upstream> {
+/**
+ * Goes by the last fetch: the remote's branch of the same name as the current one, or else its default branch. Work that
+ * began on a shipped branch is stacked on that branch.
+ */
+export async function findUpstream(dir: Dir, origin?: Origin): Promise<Upstream> {
   const current = await currentBranch(dir);
   const remote = await remoteFor(dir, current);
+  if (origin?.branch) return { remote, branch: origin.branch, commit: origin.commit };
+  const start = origin?.commit ?? 'HEAD';
   const prefix = `refs/remotes/${remote}/`;
   const remoteHead = await orNull(gitLine(dir, ['symbolic-ref', '--quiet', `${prefix}HEAD`]));
   for (const branch of [current, remoteHead?.slice(prefix.length)]) {
-    const commit = branch ? await orNull(gitLine(dir, ['merge-base', 'HEAD', prefix + branch])) : null;
+    const commit = branch ? await orNull(gitLine(dir, ['merge-base', start, prefix + branch])) : null;
     if (branch && commit !== null) return { remote, branch, commit };
   }
-  return { remote, branch: null, commit: await resolveRevision(dir, 'HEAD') };
+  return { remote, branch: null, commit: await resolveRevision(dir, start) };
 }
 
 async function remoteFor(dir: Dir, branch: string | null): Promise<string> {
@@ -54,7 +60,10 @@ export function openDraft(
   return new Promise((resolve, reject) => {
     execFile(gh, [...args, '--title', draft.title, '--body-file', draft.bodyFile], options, (error, stdout, stderr) => {
       const problem = `${draft.head} is pushed, but gh could not open the pull request. Mend that, then ship again.`;
-      if (error) reject(new UserError(`${problem}\n${stderr.trim() || error.message}`));
+      // An attempt that was cut short may have got as far as opening it.
+      const opened = /already exists:\s+(https?:\/\/\S+)/.exec(stderr)?.[1];
+      if (opened) resolve(opened);
+      else if (error) reject(new UserError(`${problem}\n${stderr.trim() || error.message}`));
       else resolve(/https?:\/\/\S+/.exec(stdout)?.[0] ?? draft.head);
     }).stdin?.end();
   });

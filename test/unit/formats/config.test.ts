@@ -45,9 +45,11 @@ const REFUSED: [string, string, string, RegExp][] = [
   [
     'a fallback with no agent',
     USER,
-    'review: { fallback: gemini }',
+    'review: { fallback: nobody }',
     /config\.yaml:1: review.fallback.*one of claude, codex/,
   ],
+  ['an unknown stand-in', USER, 'fallbacks: { worker: [codex, nobody] }', /fallbacks.worker\[1\].*"nobody"/],
+  ['an unknown agent to escalate to', TOP, 'escalation: [opus]', /escalation\[0\].*one of claude, codex/],
   ['an unknown role', USER, 'roles: { reviwer: codex }', /Did you mean "reviewer"/],
   ['a rope of 6', USER, 'rope: 6', /from 0 to 5/],
   ['no workers', USER, 'workers: 0', /from 1 to 3/],
@@ -71,7 +73,9 @@ describe('the configuration', () => {
     assert.deepEqual([config.rope, config.workers, config.isolation, config.roles], [3, null, null, {}]);
     assert.deepEqual(config.timeouts, { turn_seconds: 3600, review_seconds: 1200 });
     assert.deepEqual(
-      Object.values(config.agents).map(({ type, vendor }) => [type, vendor]),
+      Object.values(config.agents)
+        .slice(0, 2)
+        .map(({ type, vendor }) => [type, vendor]),
       [
         ['claude', 'anthropic'],
         ['codex', 'openai'],
@@ -114,7 +118,7 @@ describe('the configuration', () => {
     assert.deepEqual([agents.claude.model, agents.claude.effort, agents.claude.permissions], ['4.10', 'low', 'edits']);
     assert.match(agents.claude.path, /^[^~].*home.bin.claude$/);
     assert.deepEqual(
-      Object.values(agents).map(({ vendor }) => vendor),
+      ['claude', 'codex', 'second', 'mine'].map((name) => agents[name]?.vendor),
       ['anthropic', 'codex', 'openai', 'acme'],
     );
   });

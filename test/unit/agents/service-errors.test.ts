@@ -1,0 +1,25 @@
+import assert from 'node:assert/strict';
+import { serviceFailure } from '../../../src/agents/service-errors';
+
+const KINDS = {
+  outage: [
+    'stream disconnected before completion: stream closed before response.completed',
+    'error sending request for url (http://127.0.0.1:1/v1/responses)',
+    'unexpected status 502 Bad Gateway',
+    'exceeded retry limit, last status: 503',
+    'read ECONNRESET',
+    'Cannot connect to API: The socket connection was closed unexpectedly',
+  ],
+  crash: ['panicked at src/main.rs:503', 'unexpected status 400 Bad Request', 'Internal error', 'at most 500 tools'],
+  rate_limit: ['stream disconnected before completion: Rate limit reached', 'status 529 overloaded'],
+  auth: ['unexpected status 401 Unauthorized'],
+};
+
+describe("a service's error", () => {
+  for (const [kind, errors] of Object.entries(KINDS)) {
+    it(`is ${kind} by its wording`, () => {
+      for (const error of errors)
+        assert.equal(serviceFailure({ call: { agent: 'a' }, thread: null }, error, '').fault.kind, kind, error);
+    });
+  }
+});
