@@ -18,6 +18,8 @@ export interface LayerContext {
 }
 
 const PERSONAL_KEYS = ['agents', 'notify'];
+const GUESSABLE =
+  'could be guessed, and whoever can read it can answer for you. Set token_env, or use 24 or more random characters, as from: openssl rand -hex 16';
 
 export function parseLayer(text: string, context: LayerContext): { layer: ConfigLayer | null; problems: Problem[] } {
   const source = readSource(text);
@@ -38,7 +40,10 @@ export function readLayer(raw: unknown, context: LayerContext, written?: Written
 
 function refusePersonal(key: string): Fault {
   const remedy = 'Move it to your own configuration, ~/.config/belay/config.yaml.';
-  return { path: [key], message: `${key} cannot be set by a repository, since it names programs to run. ${remedy}` };
+  return {
+    path: [key],
+    message: `${key} cannot be set by a repository, since it names programs to run or servers to trust. ${remedy}`,
+  };
 }
 
 function judgeLayer(layer: Salvaged<ConfigLayer>, { folder, agents }: LayerContext, refuse: Refuse): void {
@@ -49,6 +54,13 @@ function judgeLayer(layer: Salvaged<ConfigLayer>, { folder, agents }: LayerConte
   for (const [side, names] of Object.entries(layer.fallbacks ?? {}))
     names?.forEach((name, index) => agent(name, ['fallbacks', side, index]));
   layer.escalation?.forEach((name, index) => agent(name, ['escalation', index]));
+  const ntfy = layer.notify?.ntfy;
+  if (ntfy?.topic !== undefined && !('token_env' in ntfy) && isGuessable(ntfy.topic))
+    refuse(['notify', 'ntfy', 'topic'], GUESSABLE);
   judgeChecks(layer.checks ?? [], folder, refuse);
   layer.guard?.forEach((glob, index) => judgePath(glob, ['guard', index], folder, refuse));
+}
+
+function isGuessable(topic: string): boolean {
+  return topic.length < 24 || new Set(topic).size < 8;
 }

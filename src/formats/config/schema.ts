@@ -1,6 +1,16 @@
 // One layer of the configuration, as it is written. Every key is optional in every layer.
 import * as z from 'zod';
-import { amount, command, commandOrNone, name, optional, text, wholeNumber, word } from '../../core/contract/fields';
+import {
+  amount,
+  command,
+  commandOrNone,
+  name,
+  needed,
+  optional,
+  text,
+  wholeNumber,
+  word,
+} from '../../core/contract/fields';
 import { CHECK_SCHEMA, LIMITS_SCHEMA } from '../../core/contract/schema';
 import { PERMISSIONS } from '../../core/model/agents';
 import type { Role } from '../../core/model/setup';
@@ -82,7 +92,31 @@ const fallbacks = z.strictObject({
   reviewer: optional(z.array(name), 'For the reviewer, the plan reviewer and the ideator, in order.'),
 });
 
+const ntfy = z.strictObject({
+  url: needed(
+    z.string().refine(isServerAddress, 'Give the address of the server alone, such as https://ntfy.sh.'),
+    "The ntfy server's address. There is no default.",
+  ),
+  topic: needed(
+    // ntfy allows 64, and the topic for answers is 8 longer.
+    name.regex(/^[\w-]{1,56}$/, 'Use up to 56 letters, digits, "-" and "_".'),
+    'Whoever can read it can answer. Without an access token it has to be long and random.',
+  ),
+  token_env: optional(
+    z
+      .string()
+      .regex(/^(?!tk_)[A-Za-z_]\w*$/, 'Give the name of the variable that holds the token, such as NTFY_TOKEN.'),
+    'The name of the environment variable that holds an access token.',
+    { mistakes: ['token'] },
+  ),
+});
+
+function isServerAddress(address: string): boolean {
+  return /^https?:\/\/[^\s@?#]+$/.test(address) && URL.canParse(address);
+}
+
 const notify = z.strictObject({
+  ntfy: optional(ntfy, 'Sends decisions and endings to your phone, and takes answers from it.'),
   command: optional(commandOrNone, 'A program and its arguments. It gets the status JSON on stdin.'),
 });
 
@@ -118,7 +152,7 @@ export const CONFIG_SCHEMA = z.strictObject({
   timeouts: optional(timeouts, 'How long an agent call may take.'),
   review: optional(review, 'How code is reviewed.'),
   proof: optional(proof, 'What a run has to show before it succeeds.'),
-  notify: optional(notify, 'What to run when a decision is due or a run ends. Not in .belay.yaml.'),
+  notify: optional(notify, 'How you are told that a decision is due or a run has ended. Not in .belay.yaml.'),
 });
 
 export type ConfigLayer = z.input<typeof CONFIG_SCHEMA>;

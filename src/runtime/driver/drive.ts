@@ -6,6 +6,8 @@ import type { Report, Request } from '../../core/model/inputs';
 import { newsOf } from '../../core/views/narration';
 import { type News, type Summary, summaryOf } from '../../core/views/summary';
 import { keepAwakeCommand } from '../../system/keep-awake';
+import { runNotifyCommand } from '../notify/command';
+import { type Phone, phoneFor } from '../notify/phone';
 import type { Project } from '../store/project';
 import { openRunLog, type RunLog } from '../store/run-log';
 import type { Store } from '../store/store';
@@ -13,7 +15,7 @@ import { startSupervisor, type Supervisor } from '../supervisor/client';
 import type { CheckoutClaim } from './checkout-claim';
 import { personAt } from './control';
 import { oneAtATime } from './one-at-a-time';
-import { notify, pinHistory, writePlan, writeReport } from './publish';
+import { pinHistory, writePlan, writeReport } from './publish';
 import { StepRunner } from './step-runner';
 
 /** The most usage that a crash can lose. */
@@ -42,6 +44,7 @@ export class Drive {
   readonly #log: RunLog;
   readonly #supervisor: Supervisor;
   readonly #steps: StepRunner;
+  readonly #phone: Phone | undefined;
   readonly #inTurn = oneAtATime();
   readonly #ticker = setInterval(() => this.#report(this.#tick()), TICK_MS);
   /** Notifications go out in order and hold nothing up. This gives the last reason why one failed. */
@@ -66,12 +69,28 @@ export class Drive {
       latest: () => store.run,
       report: (report) => this.#report(report),
     });
+    this.#phone = phoneFor(store.run, {
+      host: project.host,
+      dir,
+      latest: () => store.run,
+      submit: (answer) => this.#take(answer, this.#byPhone()),
+    });
     this.finished = new Promise((resolve) => (this.#settle = resolve));
   }
 
-  /** Acts on events that were recorded before the loop began. */
+  /** Acts on events that were recorded before the loop began, and on answers that have come from a phone since. */
   begin(events: RecordedEvent[]): void {
-    this.#inTurn(() => this.#actOn(events)).catch((error: unknown) => this.#end(error));
+    const all = [...events];
+    const { store } = this.#held;
+    this.#inTurn(async () => {
+      await this.#phone?.catchUp(async (answer) => {
+        const answered = decide(store.run, { ...answer, at: Date.now(), by: this.#byPhone() });
+        await store.record(answered);
+        all.push(...answered);
+        return true;
+      });
+      await this.#actOn(all);
+    }).catch((error: unknown) => this.#end(error));
   }
 
   /** Resolves to false when the driver has ended. Throws UserError when the engine refuses. */
@@ -105,6 +124,10 @@ export class Drive {
     });
   }
 
+  #byPhone(): string {
+    return `${personAt(this.#project.host)}, through ntfy`;
+  }
+
   #tick(): Report {
     return { type: 'tick', spends: this.#steps.spends() };
   }
@@ -126,7 +149,8 @@ export class Drive {
     const obstacle = await this.#held.checkout.follow(run);
     if (obstacle === null) this.#steps.startWanted(run);
     else this.#report({ type: 'obstructed', reason: obstacle });
-    await this.#keepAwake(!isIdle);
+    // A sleeping machine would not hear the phone.
+    await this.#keepAwake(!isIdle || (this.#phone !== undefined && this.#options.stay === true));
 
     const sideJobs = [
       writePlan(summary, events),
@@ -134,8 +158,10 @@ export class Drive {
     ];
     await Promise.all(sideJobs.map((job) => job.catch((error: unknown) => this.#log.crash(error))));
     this.#notifications = this.#notifications.then(
-      async (failure) => (await notify(this.#project, run.setup, summary, events, this.#supervisor.launch)) ?? failure,
+      async (failure) =>
+        (await runNotifyCommand(this.#project, run.setup, summary, events, this.#supervisor.launch)) ?? failure,
     );
+    this.#phone?.update();
     this.#options.onChange?.(summary, newsOf(run, events));
     if (isIdle && (run.end || run.paused !== null || !this.#options.stay)) this.#end();
   }
@@ -161,9 +187,10 @@ export class Drive {
     clearInterval(this.#ticker);
     if (error !== undefined && !(error instanceof UserError)) await this.#log.crash(error);
     await this.#steps.stopUnwanted(null);
-    const text = await this.#notifications;
+    const failures = await Promise.all([this.#notifications, this.#phone?.close()]);
+    const text = failures.filter(Boolean).join(' ');
     const { store } = this.#held;
-    if (text !== null && error === undefined) {
+    if (text !== '' && error === undefined) {
       await store
         .record(
           note(store.run, { type: 'noticed', notice: { code: 'notify-failed', text }, at: Date.now(), by: 'Belay' }),

@@ -1,20 +1,15 @@
-// What a driver leaves for people besides the journal: the plan, the report, the pinned trees and the notification.
+// What a driver leaves for people besides the journal: the plan, the report and the pinned trees.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { maskSecrets } from '../../core/base/secrets';
 import type { RecordedEvent } from '../../core/events/evolve';
 import type { Run } from '../../core/model/run';
-import type { Setup } from '../../core/model/setup';
-import { statusOf } from '../../core/views/status-json';
 import type { Summary } from '../../core/views/summary';
 import { renderPlan } from '../../formats/plan-document';
-import type { Launch } from '../../system/process';
 import { gitLine } from '../../workspace/git/git';
 import { pin } from '../../workspace/git/trees';
 import { planFile, type Project } from '../store/project';
 import { reportOf } from '../store/report';
 
-const NOTIFY_TIMEOUT_MS = 30_000;
 const PLAN_EVENTS: RecordedEvent['type'][] = [
   'draft-accepted',
   'plan-reviewed',
@@ -47,28 +42,4 @@ export async function pinHistory({ checkout }: Project, run: Run): Promise<void>
   if (trees.size === 0) return;
   const input = [...trees].map((tree) => `040000 tree ${tree}\t${tree}\n`).join('');
   await pin(checkout, run.setup.id, '.history', await gitLine(checkout, ['mktree'], { input }));
-}
-
-/** Gives the status to the person's `notify` command when a decision is due or the run ends. Says why if that fails. */
-export async function notify(
-  { host }: Project,
-  { settings, site }: Setup,
-  run: Summary,
-  events: readonly RecordedEvent[],
-  launch: Launch,
-): Promise<string | null> {
-  const { command } = settings.notify;
-  if (command.length === 0 || !events.some(({ type }) => type === 'decision-asked' || type === 'run-ended'))
-    return null;
-  const child = launch({ command, cwd: site.root, signal: AbortSignal.timeout(NOTIFY_TIMEOUT_MS) });
-  child.stdout.resume();
-  child.stderr.resume();
-  const masked = JSON.stringify(statusOf(run), (_key, value: unknown) =>
-    typeof value === 'string' ? maskSecrets(value, host.env) : value,
-  );
-  child.stdin.on('error', () => undefined).end(`${masked}\n`);
-  const { code, startFailure } = await child.exited;
-  return code === 0
-    ? null
-    : `The notify command failed: ${startFailure ?? `exit ${code ?? 'by signal'}`}. Try it by hand.`;
 }

@@ -66,7 +66,7 @@ async function ask(context: StepContext, call: Call, dir: Dir): Promise<{ spend:
       thread: thread?.agent === call.agent ? thread : null,
       budgetUsd: budgetOf(run, context.stepId),
       env: dir.env,
-      launch: (spec) => launch({ ...spec, env: { ...ownVariables(context, dir), ...spec.env } }),
+      launch: (spec) => launch({ ...spec, env: { ...ownVariables(context, dir), ...spec.env, ...withheld(run) } }),
       signal: AbortSignal.any([context.signal, timer.signal]),
       onActivity: (text) => transcript.write(`${text}\n`),
       onUsage: (latest) => (usage = latest),
@@ -82,6 +82,12 @@ async function ask(context: StepContext, call: Call, dir: Dir): Promise<{ spend:
 /** In a worktree or a copy, those that would lead to the checkout's files lead to its own. */
 function ownVariables({ project }: StepContext, { env }: Dir): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== project.host.env[name]));
+}
+
+/** With the token of the person's topic, an agent could answer its own questions. */
+function withheld({ setup }: Run): Environment {
+  const variable = setup.settings.notify.ntfy?.token_env;
+  return variable === undefined ? {} : { [variable]: undefined };
 }
 
 const timeoutKey = ({ role }: Call): keyof Run['setup']['settings']['timeouts'] =>
