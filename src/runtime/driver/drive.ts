@@ -15,7 +15,7 @@ import { startSupervisor, type Supervisor } from '../supervisor/client';
 import type { CheckoutClaim } from './checkout-claim';
 import { personAt } from './control';
 import { oneAtATime } from './one-at-a-time';
-import { pinHistory, writePlan, writeReport } from './publish';
+import { writePlan, writeReport } from './publish';
 import { StepRunner } from './step-runner';
 
 /** The most usage that a crash can lose. */
@@ -152,10 +152,7 @@ export class Drive {
     // A sleeping machine would not hear the phone.
     await this.#keepAwake(!isIdle || (this.#phone !== undefined && this.#options.stay === true));
 
-    const sideJobs = [
-      writePlan(summary, events),
-      ...(isIdle ? [pinHistory(this.#project, run), writeReport(this.#project, summary)] : []),
-    ];
+    const sideJobs = [writePlan(summary, events), ...(isIdle ? [writeReport(this.#project, summary)] : [])];
     await Promise.all(sideJobs.map((job) => job.catch((error: unknown) => this.#log.crash(error))));
     this.#notifications = this.#notifications.then(
       async (failure) =>

@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { AgentOutcome, Usage } from '../../agents/agent';
 import { callAgent } from '../../agents/call-agent';
-import { composePrompt, type Materials } from '../../agents/packets/compose';
+import { composePrompt } from '../../agents/packets/compose';
 import { workerCommands } from '../../agents/worker-commands';
 import { required } from '../../core/base/errors';
 import { duration } from '../../core/base/text';
@@ -18,9 +18,9 @@ import type { Environment } from '../../system/process';
 import { withScratchCopy } from '../../workspace/copies/scratch-copy';
 import type { Dir } from '../../workspace/git/git';
 import { locateQuote } from '../../workspace/git/locate';
-import { changedFiles, diffText } from '../../workspace/git/trees';
 import { cacheDir, transcriptFile } from '../store/project';
 import { dirOf, folderIn, type StepContext } from './context';
+import { materials } from './materials';
 
 export async function runAgent(context: StepContext, call: Call): Promise<AgentResult> {
   const { run } = context;
@@ -95,22 +95,6 @@ const timeoutKey = ({ role }: Call): keyof Run['setup']['settings']['timeouts'] 
 const timeoutMs = (run: Run, call: Call): number => run.setup.settings.timeouts[timeoutKey(call)] * 1000;
 const timeoutMessage = (call: Call, ms: number): string =>
   `It timed out after ${duration(ms)}. The setting is timeouts.${timeoutKey(call)}.`;
-
-function materials({ project: { host } }: StepContext, dir: Dir, scratchDir: string): Materials {
-  return {
-    installDir: host.installDir,
-    env: host.env,
-    async changes(from, to) {
-      const [files, patch] = await Promise.all([changedFiles(dir, from, to), diffText(dir, from, to)]);
-      return { files, patch };
-    },
-    async attach(name, text) {
-      const file = path.join(scratchDir, path.basename(name));
-      await fs.writeFile(file, text, { mode: 0o600 });
-      return file;
-    },
-  };
-}
 
 async function locate(run: Run, dir: Dir, tree: string, { findings }: Reply<'reviewer'>): Promise<Location[]> {
   const locations: Location[] = [];
