@@ -3,10 +3,11 @@ import type { Location, Log, Result } from 'sarif';
 import { type FindingRecord, isUnsettled } from './ledger-record';
 import type { Report } from './record';
 
-const RULES: Record<FindingRecord['source'], string> = {
+const RULES: Record<FindingRecord['source'] | 'person', string> = {
   reviewer: 'A fault that the independent reviewer found',
   self: 'A fault that the self-reviewer found',
   plan: 'A fault in the plan',
+  person: 'A comment of the person who started the run',
   guard: 'A change that weakens the checks, or changes them to fit',
   scope: 'A change outside the agreed scope',
 };
