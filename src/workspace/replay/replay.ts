@@ -102,12 +102,13 @@ function passedIdly(old: Result[], current: ReplayRequest['current']): boolean {
   );
 }
 
-/** Nothing if the check passed with an excuse. Otherwise the run that best shows what the excuse does not explain. */
+/** What an excuse leaves unexplained, in all its trials together, unless that is more than failed without it. */
 function fewestFailing(first: Result, again: Result[]): Result[] {
-  const countOf = ({ outcome }: Result): number => (namesOf(outcome)?.length ?? 0) || Infinity;
-  return again.length === 0
-    ? []
-    : [[first, ...again].reduce((best, one) => (countOf(one) <= countOf(best) ? one : best))];
+  const countOf = (results: Result[]): number =>
+    results.every(({ outcome }) => namesOf(outcome)?.length)
+      ? new Set(results.flatMap(({ outcome }) => namesOf(outcome))).size
+      : Infinity;
+  return countOf(again) <= countOf([first]) ? again : [first];
 }
 
 /** The failures that the new checks do not share in a scratch copy. `known` is the control of those that fail anyway. */
@@ -167,7 +168,7 @@ async function oldChecksAmong(bench: Bench, checks: RunnableCheck[], guarded: Gu
 }
 
 function checksOf(failures: Result[]): RunnableCheck[] {
-  return failures.map(({ check }) => check);
+  return [...new Set(failures.map(({ check }) => check))];
 }
 
 function whyUnknown({ check, outcome }: Result, controls: Result[]): string {
