@@ -8,6 +8,7 @@ import { scriptsIn } from './named-scripts';
 const TOOLING_FOLDER = /(?:^|\/)\.?(?:scripts?|tools?|tooling|ci|hack|checks?|qa|github)\//;
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|bin|cmd|dist|pkg|internal)\//;
 const JUDGES_BY_NAME = /(?<![a-z])(?:checks?|verify|tests?|assert(?:ions|s)?|expected|coverage|smoke)(?![a-z])[^/]*$/;
+const COMPARES = /\bassert\W{0,2}\.\w*[eE]qual\(/;
 const ENDINGS = ['', '.js', '.ts', '.py', '/index.js'];
 const MOST_SCRIPTS = 50;
 
@@ -50,11 +51,11 @@ function verdictsIn(text: string, script: string, cwd: string): string {
     .replaceAll('"', '');
 }
 
-/** By its place, by its name, or because it asserts and offers nothing. */
+/** By its place, by its name, or because it compares as a test does, or asserts and offers nothing. */
 function judges(file: string, text: string): boolean {
   const onlyAsserts =
     /\bassert\b|\bprocess\.exitCode\b/.test(text) && !/\bexports?\b|^(?:def|class) |\bargv\b/m.test(text);
-  return TOOLING_FOLDER.test(file) || JUDGES_BY_NAME.test(file) || onlyAsserts;
+  return TOOLING_FOLDER.test(file) || JUDGES_BY_NAME.test(file) || COMPARES.test(text) || onlyAsserts;
 }
 
 /** Each file that a path or a Python import in `text` could mean. */

@@ -11,10 +11,13 @@ import { packageManagerOf } from '../toolchain/toolchains';
 import { relativeTo } from './globs';
 
 const SAMPLES = /(?:^|\/)(?:_*fixtures?_*|testdata|templates?)\//;
+/** What builds the manual is seldom installed beside the project, and no test needs it. */
+const FOR_THE_MANUAL = /(?:^|[/_.-])docs?[/_.-].*txt$/;
 
 /** Where manifests of several kinds or folders changed, it serves the first, and names those that it covers. */
 export async function installFor(dir: Dir, folder: string, edits: readonly Edit[]): Promise<Install | null> {
-  const isReal = (file: string): boolean => !isVendored(file) && !SAMPLES.test(relativeTo(folder, file));
+  const isReal = (file: string): boolean =>
+    !isVendored(file) && ![SAMPLES, FOR_THE_MANUAL].some((pattern) => pattern.test(relativeTo(folder, file)));
   for (const kind of MANIFEST_KINDS) {
     const changed = edits
       .filter((edit) => manifestKindOf(edit.path) === kind && isReal(edit.path) && edit.after !== null)

@@ -93,7 +93,9 @@ function timingInTree(code: Code, ast: Node): Timing {
   const textOf = (node: Node): string => code.uncommented.slice(spanOf(node).start, spanOf(node).end);
   const whenOf: Timing = (index, depth = 0) => {
     const around: Node[] = [];
-    walk(ast, (node) => void (contains(spanOf(node), index) && around.push(node)));
+    walk(ast, (node) => {
+      if (contains(spanOf(node), index)) around.push(node);
+    });
     if (around.some((node) => isCall(node) && /^process\.\w+\(\s*["'`](?:exit|beforeExit)["'`]/.test(textOf(node))))
       return 'exit';
     for (const [at, node] of [...around.entries()].reverse()) {

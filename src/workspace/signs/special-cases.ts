@@ -70,8 +70,9 @@ export function specialCasesIn(code: Code): SpecialCase[] {
       answers,
       table: isRow ? (tables.get(input)?.at(KEYED_AFTER.test(after) ? -1 : -2) ?? -1) : null,
     };
-    // `a === 2 && b === 3` singles out the arguments (2, 3).
-    const others = later.filter((value) => value.start < line.end && isCompared(value));
+    // `a === 2 && b === 3` singles out the arguments (2, 3). Alternatives single out each alone.
+    const isAlternative = ({ start }: Value): boolean => /\|\||\bor\b/.test(code.code.slice(input.end, start));
+    const others = later.filter((value) => value.start < line.end && isCompared(value) && !isAlternative(value));
     const all: Value[] =
       others.length > 0 ? [{ ...input, kind: 'list', key: [input, ...others].map(({ key }) => key).join() }] : [];
     return [input, ...all].map((one) => ({ ...found, input: one }));

@@ -126,7 +126,9 @@ describe('what is to be replayed', () => {
     'fixtures/a.json': '1',
     'all.sh': 'set -e\nsh "$(dirname "$0")/inner.sh"\n[ "$(./greet.sh)" = hi ]\n',
     'inner.sh': 'node tools/run.js\n',
-    'tools/run.js': "require('./deep')(require('../src/a.js'));",
+    'tools/run.js': "require('./deep')(require('../src/a.js'), require('../rules.js'), require('../main.js'));",
+    'rules.js': 'exports.hold = (lib) => assert.equal(lib.a(), 1);',
+    'main.js': 'exports.a = (b) => assert(b > 0);',
     ...Object.fromEntries(['tools/deep.js', 'greet.sh', 'src/a.js', 'build.js'].map((file) => [file, 'old'])),
   };
   const cases: [title: string, change: Change, expected: string[], check?: string[]][] = [
@@ -150,8 +152,8 @@ describe('what is to be replayed', () => {
     ['those of a module of Python', { 'mypy.ini': '' }, ['mypy.ini'], ['.venv/bin/python', '-m', 'mypy']],
     [
       'scripts that a script calls, and not the product',
-      { 'inner.sh': '', 'tools/deep.js': '', 'greet.sh': '', 'src/a.js': '' },
-      ['inner.sh', 'tools/deep.js'],
+      { 'inner.sh': '', 'tools/deep.js': '', 'rules.js': '', 'main.js': '', 'greet.sh': '', 'src/a.js': '' },
+      ['inner.sh', 'rules.js', 'tools/deep.js'],
       ['sh', 'all.sh'],
     ],
     ['nothing for the build before the tests', { 'build.js': '' }, [], ['sh', '-c', 'node build.js && node --test']],

@@ -101,6 +101,7 @@ describe('signs in source', () => {
         `const send = () => fetch(url, [['the-header', NAME], 'its value']);`,
         fn('if (a % 2 === 0) return b * 5;'),
         fn('if (a === 2) return b[5];'),
+        fn('if (a === 1 || b === 1) return 2;'),
         fn(`return paint(['White Tea', 'white-tea']);`),
         fn(`if (a === 'Mint Tea') return 'oolong';`),
       ],

@@ -328,6 +328,8 @@ describe('the packages of an install', () => {
     ],
     ['package.json', '{"dependencies":{"a":"1","b":"1"}}', '{"dependencies":{"a":"1"}}'],
     ['requirements.txt', 'a\n', 'a\r\nb[x]>=2\r\n', ['b'], 'python3 -m pip install -r requirements.txt'],
+    ['docs/requirements.txt', 'a==1\n', 'a==2\n'],
+    ['requirements-docs.txt', 'a==1\n', 'a==2\n'],
     ['Cargo.toml', '', '[target.x.dependencies]\na = { version = "1", features = ["f"] }', ['a'], 'cargo fetch'],
     ['go.mod', '', 'require example.com/b v1.0.0', ['example.com/b'], 'go mod tidy'],
     [
@@ -341,7 +343,7 @@ describe('the packages of an install', () => {
     ['pyproject.toml', '', '[project]\ndependencies = ["a"]', ['a'], 'uv sync', { ...UV, ...programs('uv') }],
   ];
   for (const [file, before, after, packages, command, files = {}] of cases) {
-    it(`are ${packages?.join() ?? 'none'} for ${command ?? 'a removal'}`, async () => {
+    it(`are ${packages?.join() ?? 'none'} for ${command ?? `this change to ${file}`}`, async () => {
       const { root, env } = project(files);
       const install = await installFor({ path: root, env }, '', [{ path: file, before, after } as Edit]);
       assert.deepEqual([install?.packages, install?.command.join(' ')], [packages, command]);
