@@ -1,8 +1,6 @@
 // The proof for a change that anyone wrote. It is a run that calls no agent, kept apart from the repository's runs so
 // that `ship` and `undo` never take it for the latest.
-import fs from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
 import { UserError } from '../../core/base/errors';
 import type { Setup } from '../../core/model/setup';
 import type { RunRequest } from '../preflight/request';

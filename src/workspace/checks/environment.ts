@@ -13,6 +13,8 @@ const INHERITED = [
   ...['FORCE_COLOR', 'CLICOLOR_FORCE'],
 ];
 
+/** From version 11, pnpm would install before a script and rewrite its lockfile, which is for the person to allow. */
+export const NO_INSTALL = { pnpm_config_verify_deps_before_run: 'false' };
 /** Whoever launches a process sets these. */
 const LAUNCHERS_OWN = ['PWD', 'BELAY_RUN'];
 /** These watch even with no terminal, as Vitest does up to 3.1. */
@@ -32,6 +34,7 @@ export function checkEnvironment(invocations: readonly Invocation[], env: Enviro
     ...(invocations.some((one) => WATCHES_UNLESS_CI.test(lineOf(one))) && { CI: 'true' }),
     // Python trusts its cache when a file keeps its size and is rewritten within the second.
     PYTHONDONTWRITEBYTECODE: '1',
+    ...NO_INSTALL,
     GIT_TERMINAL_PROMPT: '0',
     npm_config_update_notifier: 'false',
   };

@@ -5,13 +5,13 @@ import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 
 /** A folder, and what stands for it now. Both are absolute. */
-export interface Move {
+export interface Relocation {
   from: string;
   to: string;
 }
 
 interface Cloning {
-  moves: readonly Move[];
+  moves: readonly Relocation[];
   /** These two are given a path from the top of what is cloned, with forward slashes and a slash before it. */
   skips?: (file: string) => boolean;
   namesPaths: (file: string) => boolean;
@@ -25,14 +25,14 @@ const BEFORE_A_PATH = /^|[\s"'=:;,!(<>[]|-[A-Z]|:\/{2,3}/;
 const PASSED_OVER = new Set(['ENOENT', 'EACCES', 'EEXIST']);
 
 /** Null for a path that is in none of the folders. */
-export function moved(moves: readonly Move[], absolute: string): string | null {
+export function moved(moves: readonly Relocation[], absolute: string): string | null {
   const move = moves.find(({ from }) => `${absolute}${path.sep}`.startsWith(`${from}${path.sep}`));
   return move ? path.join(move.to, absolute.slice(move.from.length)) : null;
 }
 
 /** Shares the files' blocks where the file system can. Nothing at `to` is overwritten. */
-export async function clone({ from, to }: Move, cloning: Cloning): Promise<void> {
-  const links: Move[] = [];
+export async function clone({ from, to }: Relocation, cloning: Cloning): Promise<void> {
+  const links: Relocation[] = [];
   const visit = async (file: string, kind: Dirent | Stats): Promise<void> => {
     if (cloning.skips?.(file)) return;
     const move = { from: path.join(from, file), to: path.join(to, file) };
@@ -63,7 +63,7 @@ async function allDone(jobs: Promise<void>[]): Promise<void> {
   }
 }
 
-async function cloneFile({ from, to }: Move, moves: readonly Move[]): Promise<void> {
+async function cloneFile({ from, to }: Relocation, moves: readonly Relocation[]): Promise<void> {
   await fs.copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
   // No check goes by the times of a package's files, which are most of what is cloned.
   if (moves.length === 0 && from.includes('node_modules')) return;
@@ -81,7 +81,7 @@ async function cloneFile({ from, to }: Move, moves: readonly Move[]): Promise<vo
 }
 
 /** `content` has a character for each byte, so that whatever is not a path stays as it is. */
-function relocated(content: string, moves: readonly Move[]): string {
+function relocated(content: string, moves: readonly Relocation[]): string {
   const spellings = (folder: string): string[] =>
     [folder, folder.replaceAll('\\', '\\\\'), folder.replaceAll('\\', '/')].map((each) =>
       Buffer.from(each).toString('latin1'),
@@ -101,7 +101,7 @@ function relocated(content: string, moves: readonly Move[]): string {
   return `#!/bin/sh\n'''exec' "${now}" "$0" "$@"\n' '''\n${replace(content.slice(line.length))}`;
 }
 
-async function cloneLink({ from, to }: Move, moves: readonly Move[]): Promise<void> {
+async function cloneLink({ from, to }: Relocation, moves: readonly Relocation[]): Promise<void> {
   const target = path.resolve(path.dirname(from), await fs.readlink(from));
   const inside = moved(moves, target);
   await linkOrCopy(inside === null ? target : path.relative(path.dirname(to), inside) || '.', to, from);

@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { ifPresent, statAt } from '../git/paths';
 import { DEPENDENCY_FOLDERS } from '../snapshots/artifacts';
-import { clone, type Move } from './clone';
+import { clone, type Relocation } from './clone';
 
 const INSTALLED = new Set([...DEPENDENCY_FOLDERS, 'vendor', 'Pods', 'deps', '.yarn', '.yalc', '.pnp.cjs']);
 /** What these remember is about the source's files, and could make a build pass over the copy's. */
@@ -20,7 +20,7 @@ export async function isInstalled(root: string, entry: string): Promise<boolean>
 }
 
 /** Clones `folder`, or what it leads to if it is a link, as a dependency folder of the copy that `project` names. */
-export async function cloneInstalled(folder: Move, project: Move): Promise<void> {
+export async function cloneInstalled(folder: Relocation, project: Relocation): Promise<void> {
   const name = path.basename(folder.from);
   const real = await ifPresent(fs.realpath(folder.from));
   if (real === null || name === '.pnpm-store') return;

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
 import type { Dir } from '../git/git';
-import { moved, type Move } from './clone';
+import { moved, type Relocation } from './clone';
 import { cloneInstalled } from './dependencies';
 
 /** Each holds a path or a list of them. */
@@ -63,7 +63,7 @@ export function environmentIn(source: Dir, copy: string): Environment {
  * The copy's folders that stand for the editable installs under `prefix`. Each is a `.pth` file that names a folder,
  * or a generated finder that maps packages to theirs.
  */
-function editableInstalls(prefix: string, project: Move): string[] {
+function editableInstalls(prefix: string, project: Relocation): string[] {
   const inside = (folder: string): string[] =>
     fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => path.join(folder, name)) : [];
   const lib = path.join(prefix, 'lib');

@@ -8,7 +8,7 @@ import { ignoredPaths } from '../git/repository';
 import { DEPENDENCY_FOLDERS, isCache, isSource } from '../snapshots/artifacts';
 import { isGenerated, liesBesideItsSource } from '../snapshots/generated';
 import { textAt } from '../snapshots/written';
-import { clone, type Move } from './clone';
+import { clone, type Relocation } from './clone';
 import { cloneInstalled, isInstalled } from './dependencies';
 
 /** The most that is copied for one ignored path that is not a dependency folder. */
@@ -26,7 +26,7 @@ const SECRET = /(^|\/)(\.env[^/]*|\.npmrc|[^/]*(secret|credential)s?\.(json|ya?m
  */
 export async function provideIgnored(source: Dir, copy: string, small: 'all' | 'built'): Promise<void> {
   const project = { from: await fs.realpath(source.path), to: await fs.realpath(copy) };
-  const at = (file: string): Move => ({ from: path.join(project.from, file), to: path.join(project.to, file) });
+  const at = (file: string): Relocation => ({ from: path.join(project.from, file), to: path.join(project.to, file) });
   const files: string[] = [];
   for (const entry of await wantedPaths(source)) {
     if ((await statAt(copy, entry)) || (small === 'built' && SECRET.test(entry))) continue;

@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { TreeId } from '../../core/model/steps';
 import type { Environment } from '../../system/process';
+import { NO_INSTALL } from '../checks/environment';
 import { checkOut, gitlinksIn } from '../git/check-out';
 import { copyHugeFile, isFingerprint } from '../git/fingerprint';
 import { type Dir, git, resolveRevision, withoutGitLocation } from '../git/git';
@@ -14,9 +15,6 @@ import { environmentIn, provideOutsideVirtualenv } from './environment';
 import { provideIgnored } from './ignored-files';
 
 const SHA256_ID_LENGTH = 64;
-
-/** The copy's dependencies are the source's, so an install that a tool starts by itself could only waste time or fail. */
-const NO_INSTALL = { pnpm_config_verify_deps_before_run: 'false' };
 
 /** Run programs in the copy with `copy.env`, which leads them to its dependencies. */
 export function withScratchCopy<T>(source: Dir, tree: TreeId, use: (copy: Dir) => Promise<T>): Promise<T> {

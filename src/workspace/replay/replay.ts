@@ -95,7 +95,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
 /** They run tests in the working folder, and in the copy they passed without running one. */
 function passedIdly(old: Result[], current: ReplayRequest['current']): boolean {
   const ranSome = (outcome: CheckOutcome | undefined): boolean =>
-    outcome?.tests != null && outcome.tests.total !== (outcome.tests.skipped ?? 0);
+    Boolean(outcome?.tests) && outcome?.tests?.total !== (outcome?.tests?.skipped ?? 0);
   return (
     old.every(({ outcome }) => outcome.result === 'pass' && !ranSome(outcome)) &&
     old.some(({ check }) => ranSome(current[check.id]))

@@ -110,6 +110,10 @@ describe('a check', () => {
     );
   });
 
+  it('keeps pnpm from installing by itself', async () => {
+    assert.equal((await run(sh('test "$pnpm_config_verify_deps_before_run" = false'))).result, 'pass');
+  });
+
   it("has a copy's own variables, and not those of the editor or of another repository", async () => {
     const copyEnv = { PYTHONPATH: 'src', VSCODE_PID: '1', CLAUDECODE: '1', GIT_COMMON_DIR: '/elsewhere' };
     const { excerpt } = await run(sh('echo "$PYTHONPATH,$VSCODE_PID$CLAUDECODE$GIT_COMMON_DIR"; exit 1'), { copyEnv });
