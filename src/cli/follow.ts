@@ -53,12 +53,12 @@ export async function follow(
   const audience = openAudience(session, controls);
   for (const signal of STOP_SIGNALS) process.on(signal, () => controls.pause());
   const onChange: DriveOptions['onChange'] = (run, news) => {
-    // An audience that answers puts the question itself.
-    const told = news.filter(({ asks }) => !(asks && audience.answers));
-    audience.show(
-      run,
-      told.map(({ text }) => text),
+    // An audience that answers puts the question itself. For any other, it is put when the run stops for it.
+    const isAside = !audience.answers && run.steps.length > 0;
+    const told = news.flatMap(({ text, asks }) =>
+      !asks ? text : isAside ? 'A decision waits for you, and other work goes on.' : [],
     );
+    audience.show(run, told);
   };
   try {
     const driver = await begin({ stay: audience.answers, debug: session.debug, onChange });

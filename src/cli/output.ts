@@ -1,5 +1,7 @@
-// Everything that the command line prints passes through here, so no agent's text reaches a terminal as an escape.
+// Everything that the command line prints passes through here, so no agent's text reaches a terminal as an escape, and
+// credentials are masked as they are in reports.
 import { styleText } from 'node:util';
+import { maskerFor } from '../core/base/secrets';
 import { inert } from '../core/base/text';
 import type { Environment } from '../system/process';
 import { type Line, type Span, spansOf, textOf, toned } from './text/lines';
@@ -17,6 +19,10 @@ export interface Output {
   terminal: Streams | null;
   /** A command's one result, on stdout: `value` with --json, and otherwise `lines`. */
   result(value: unknown, lines: Line[]): void;
+  /** For a result that comes in parts, when it is not JSON. */
+  print(lines: Line[]): void;
+  /** For bytes that have to arrive as they are. */
+  stdout: NodeJS.WriteStream;
   /** Progress and advice, on stderr. */
   log(lines: Line[]): void;
   /** `lines` as `log` would write them. */
@@ -42,6 +48,11 @@ const UNESCAPED_CONTROL = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 export function openOutput(streams: Streams, env: Environment, json: boolean): Output {
   const { stdout, stderr } = streams;
   const capable = (stream: { isTTY?: boolean }): boolean => stream.isTTY === true && env.TERM !== 'dumb';
+  const mask = maskerFor(env);
+  const masked = (line: Line): Line =>
+    spansOf(line).map((span) =>
+      typeof span === 'string' ? mask(inert(span)) : toned(span.tone, mask(inert(span.text))),
+    );
   const render = (stream: NodeJS.WriteStream, line: Line): string =>
     spansOf(line)
       .map((span) => styled(span, capable(stream) && !env.NO_COLOR))
@@ -49,7 +60,7 @@ export function openOutput(streams: Streams, env: Environment, json: boolean): O
   const layOut = (stream: NodeJS.WriteStream, lines: Line[]): string => {
     const columns = stream.isTTY ? stream.columns : Infinity;
     return lines
-      .flatMap((line) => wrapped(line, columns))
+      .flatMap((line) => wrapped(masked(line), columns))
       .map((row) => `${render(stream, row)}\n`)
       .join('');
   };
@@ -61,16 +72,18 @@ export function openOutput(streams: Streams, env: Environment, json: boolean): O
 
   let answered = false;
   const result = (value: unknown, lines: Line[]): void => {
-    if (!answered) stdout.write(json ? `${jsonText(value)}\n` : layOut(stdout, lines));
+    if (!answered) stdout.write(json ? `${jsonText(value, mask)}\n` : layOut(stdout, lines));
     answered = true;
   };
   return {
     json,
     terminal: capable(stdout) && capable(stderr) && capable(streams.stdin) ? streams : null,
     result,
+    print: (lines) => void stdout.write(layOut(stdout, lines)),
+    stdout,
     log: (lines) => void stderr.write(layOut(stderr, lines)),
     layOut: (lines) => layOut(stderr, lines),
-    render: (line) => render(stderr, line),
+    render: (line) => render(stderr, masked(line)),
     error(message) {
       const [first = '', ...rest] = message.split('\n');
       stderr.write(layOut(stderr, [[toned('bad', 'belay: '), first], ...rest]));
@@ -88,7 +101,11 @@ function styled(span: Span, colour: boolean): string {
   return styleText(STYLES[span.tone], text, { validateStream: false });
 }
 
-export function jsonText(value: unknown): string {
+export function jsonText(value: unknown, mask = (text: string): string => text): string {
+  // A list of runs says the same things again and again.
+  const seen = new Map<string, string>();
+  const masked = (_key: string, each: unknown): unknown =>
+    typeof each === 'string' ? (seen.get(each) ?? seen.set(each, mask(each)).get(each)) : each;
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 2).replace(UNESCAPED_CONTROL, escaped);
+  return JSON.stringify(value, masked, 2).replace(UNESCAPED_CONTROL, escaped);
 }

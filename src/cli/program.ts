@@ -10,8 +10,9 @@ const OVERVIEW = `
 Examples:
   belay demo
   belay run "Export reports as CSV"
-  belay run "Fix the date parser" --preset quick --check 'npm test'
+  belay run "Fix the date parser" --preset quick --check "npm test"
   belay run --preset review --base main
+  belay more "Quote every field"
   belay verify
 
 A run may be named by the start or end of its id. Left out, it is the latest.

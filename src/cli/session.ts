@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../core/base/errors';
-import { commandLine } from '../core/base/text';
+import { typedLine } from '../core/base/typed-line';
 import type { Host } from '../system/host';
 import type { Output } from './output';
 
@@ -38,6 +38,6 @@ export async function openSession(host: Host, output: Output, shared: SharedOpti
     cwd,
     configFile: shared.config === undefined ? undefined : path.resolve(cwd, shared.config),
     debug: shared.debug ?? false,
-    suggest: (...words) => commandLine(['belay', ...words, ...flags]),
+    suggest: (...words) => typedLine(['belay', ...words, ...flags]),
   };
 }

@@ -53,7 +53,10 @@ describe('a check', () => {
     const w = world({ worker: [AGAIN] });
     const run = await runContract(w, { checks: [{ id: 'thrice', kind: 'count', iterations: 3 }] });
     succeeded(run);
-    assert.deepEqual([run.usage.iterations, run.assurance.checks, run.json.labels], [3, false, ['unchecked']]);
+    assert.deepEqual(
+      [run.usage.iterations, run.assurance.checks, run.json.labels],
+      [3, false, ['unchecked', 'not shown by a test']],
+    );
   });
 
   it('that times out is unknown, and blocks its task without a review', async () => {
@@ -175,7 +178,7 @@ describe('a suite that is red at the start', () => {
     succeeded(run);
     assert.deepEqual(
       [run.usage.iterations, run.checks[0]?.result, run.json.labels],
-      [2, 'fail', ['old failures tolerated']],
+      [2, 'fail', ['old failures tolerated', 'not shown by a test']],
     );
   });
 });

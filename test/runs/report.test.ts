@@ -100,7 +100,7 @@ describe('belay report', () => {
     const w = world(planning());
     await w.belay('run', GOAL, '--plan-only');
     holds((await w.plain('report')).stdout, [
-      '| AC-1 | sum adds | unit |',
+      '| AC-1 | sum adds | none | Work has not begun. |',
       'critic (coverage): **approve**',
       'Journal, plan',
     ]);

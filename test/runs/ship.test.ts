@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { deleteRun } from '../../src/runtime/commands/clean';
-import { openProject } from '../../src/runtime/store/project';
-import { PROJECT_ROOT, scratchRepo } from '../support/scratch';
+import { program } from '../support/person';
+import { scratchRepo } from '../support/scratch';
 import { DONE, exits, GOAL, type Result, type Step, succeeded, type World, world } from '../support/world';
 
 const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n9\n';
@@ -21,10 +20,6 @@ async function finish(w: World, ...args: string[]): Promise<Result> {
   const run = await w.belay('run', `${GOAL}\n\nUse ${TOKEN}`, '--preset', 'quick', '--no-review', ...check, ...args);
   succeeded(run);
   return run;
-}
-
-function program(w: World, file: string, script: string): void {
-  fs.chmodSync(w.outside(file, `#!/bin/sh\n${script}\n`), 0o755);
 }
 
 const stateOf = (w: World) => [
@@ -56,7 +51,7 @@ describe('ship', () => {
     assert.equal(w.git('status', '--short'), ' M README.md\nM  list.txt\nA  staged.txt\n');
     assert.equal(w.git('log', '-1', '--format=%an: %s'), `Belay: ${GOAL}\n`);
     const message = w.git('log', '-1', '--format=%b');
-    assert.match(message, /made\.txt/);
+    assert.match(message, /^Proof: checks.*\(not reviewed\)\n\nBelay-Run: \S+\n/);
     assert.ok(!message.includes(TOKEN));
     await refuses(w, ['--commit'], /already committed/);
   });
@@ -199,13 +194,23 @@ describe('clean', () => {
     assert.deepEqual(await kept(), [{ path: workdir, why: 'it has been edited since the run ended' }]);
     fs.rmSync(path.join(workdir, 'mine.txt'));
 
-    assert.deepEqual((await w.belay('clean')).json, { removed: [workdir], kept: [] });
+    const { freed_bytes: freed, ...cleaned } = (await w.belay('clean')).json;
+    assert.deepEqual(cleaned, { removed: [workdir], kept: [] });
+    assert.ok(freed >= `run\n${LINES}`.length);
     assert.deepEqual(
       [fs.existsSync(path.dirname(workdir)), w.git('worktree', 'list').includes(workdir)],
       [false, false],
     );
     exits(await w.belay('undo'), 0);
     assert.equal(w.git('status', '--short'), '');
+  });
+
+  it("takes an undone run's worktree", async () => {
+    const w = sample();
+    const { workdir } = await finish(w, ...WORKTREE);
+    exits(await w.belay('undo'), 0);
+    assert.match((await w.plain('clean')).text, /Removed .*\nFreed [\d.]+ (bytes|kB)\./);
+    assert.equal(fs.existsSync(workdir), false);
   });
 
   it('keeps what a driven or resumable run needs', async () => {
@@ -223,7 +228,7 @@ describe('clean', () => {
     const w = sample();
     const { id, workdir } = await finish(w, ...WORKTREE);
     fs.appendFileSync(path.join(w.runDir(id), 'journal.jsonl'), 'damage\nmore damage\n');
-    await deleteRun(await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a test' }), id);
+    exits(await w.belay('delete', id.slice(-4)), 0);
     assert.deepEqual([w.runDir(id), path.dirname(workdir)].filter(fs.existsSync), []);
     assert.deepEqual([w.git('for-each-ref', 'refs/belay'), w.git('worktree', 'list').includes(workdir)], ['', false]);
   });

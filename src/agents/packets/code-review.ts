@@ -24,6 +24,7 @@ import { doubtsSection, noticed, proofSection } from './proof';
 /** Leaves room for the role's prompt within about 200 KB. */
 const PACKET_BYTES = 185_000;
 const LEAST_DIFF_BYTES = 30_000;
+const PERSONS_DIFF_BYTES = 12_000;
 const NAMED_COMMITS = 50;
 const COMMIT_CHARS = 2000;
 const TASK_CHARS = 1000;
@@ -61,7 +62,8 @@ export async function codeReviewPacket(run: Run, call: Call, materials: Material
     requestSection(review),
   ];
   const room = Math.max(PACKET_BYTES - bytesOf([...before, ...after]), LEAST_DIFF_BYTES);
-  return [...before, ...(await changeSections(review, room, materials)), ...after];
+  const theirs = await personsSections(review, materials);
+  return [...before, ...(await changeSections(review, room - bytesOf(theirs), materials)), ...theirs, ...after];
 }
 
 function reviewOf(run: Run, call: Call): Review {
@@ -86,6 +88,26 @@ async function changeSections(review: Review, maxBytes: number, materials: Mater
   const start = run.setup.site.reviewBase ?? run.checkpoints.find(({ name }) => name === 'start')?.tree;
   const whole = await diff('The whole change', 'change.diff', required(start, 'a start'), maxBytes - bytesOf(since));
   return [...whole, ...since];
+}
+
+/** A diff between two snapshots holds all that was written in between, by anyone. */
+async function personsSections({ run, round }: Review, materials: Materials): Promise<Section[]> {
+  const unclear = run.unclear.map(({ path }) => path);
+  const paths = run.personalPaths.filter((path) => !unclear.includes(path));
+  const start = required(run.checkpoints[0], 'a start').tree;
+  const changes =
+    paths.length > 0 && (await materials.changes(start, await materials.withoutRun(round.subject), paths));
+  const request = { title: "The person's own edits", fileName: 'persons-edits.diff', maxBytes: PERSONS_DIFF_BYTES };
+  const diff = changes && changes.files.length > 0 ? await diffSections({ ...request, changes }, materials) : [];
+  const whose = section('Whose changes they are', [
+    diff.length > 0 &&
+      "The person edited files while the run worked. Those edits are in the diff above, and again by themselves below. They are not the worker's and will not be shipped with its change, so raise a finding about one only where the change depends on it.",
+    ...introduced(
+      "It is not known who changed these. Judge them as the worker's, and note that they will not be shipped:",
+      bullets(unclear),
+    ),
+  ]);
+  return [whose, ...diff];
 }
 
 function commitsSection({ setup }: Run): Section {
@@ -168,6 +190,10 @@ function requestSection({ run, call, contract, round, previous, remembers }: Rev
   const mayRunTools = (settings.agents[call.agent]?.review_sandbox ?? 'read-only') !== 'read-only';
   return section('This review', [
     previous === undefined && 'This is the first review of the change.',
+    run.setup.carried !== undefined &&
+      run.setup.site.reviewBase !== null &&
+      !remembers &&
+      'The diff holds the unshipped work of the earlier requests too. It will be shipped as one change, so review it as one.',
     run.policy.offerFix &&
       !remembers &&
       "The change was there before this run, and may be the person's own. Where the goal does not say what it is for, work that out from the code and any commit messages, and judge it by that.",

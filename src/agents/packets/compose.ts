@@ -1,8 +1,9 @@
 // What an agent is told: its role's prompt, and a packet with the material for this one call.
-import { maskSecrets } from '../../core/base/secrets';
+import { maskerFor } from '../../core/base/secrets';
 import type { Run } from '../../core/model/run';
 import type { Call } from '../../core/model/steps';
 import { codeReviewPacket } from './code-review';
+import { earlierSection, rulesSection } from './context';
 import { instructionsFor } from './instructions';
 import { layOut, quote, section, shorten, type Section } from './layout';
 import type { Materials } from './materials';
@@ -19,14 +20,19 @@ export async function composePrompt(
   call: Call,
   materials: Materials,
 ): Promise<{ instructions: string; packet: string }> {
-  const mask = (text: string): string => maskSecrets(text, materials.env);
+  const mask = maskerFor(materials.env);
   const masking: Materials = { ...materials, attach: (name, text) => materials.attach(name, mask(text)) };
   const [instructions, sections] = await Promise.all([
     instructionsFor(call.role, run.setup, materials.installDir),
     sectionsFor(run, call, masking),
   ]);
+  const remembers = call.thread !== null && run.threads[call.thread]?.agent === call.agent;
+  const background = remembers ? [] : [earlierSection(run), rulesSection(run)];
   // A packet opens with a heading of Belay's, since an agent may take a leading "/word" for a command.
-  const packet = await layOut([...sections, refusalSection(run, call)], { ...materials, mask });
+  const packet = await layOut([...sections.toSpliced(1, 0, ...background), refusalSection(run, call)], {
+    ...materials,
+    mask,
+  });
   return { instructions: mask(instructions), packet };
 }
 

@@ -1,7 +1,8 @@
 // The sections that say what is wanted, which most roles share.
+import { plural } from '../../core/base/text';
 import type { Contract, Criterion } from '../../core/contract/contract';
 import type { Run } from '../../core/model/run';
-import { bullets, introduced, quote, section, type Part, type Section } from './layout';
+import { bullets, fields, introduced, quote, section, type Part, type Section } from './layout';
 
 /** A goal is limited in size when the run starts, so it is never cut. */
 export function goalSection(run: Run): Section {
@@ -61,5 +62,37 @@ export function folderSection({ setup }: Run): Section {
   return section('Paths', [
     folder !== '' &&
       `You start in the project folder, \`${folder}\`. Globs and the checks' folders are relative to it. Paths in diffs and findings are from the top of the repository.`,
+  ]);
+}
+
+/** Each agent reads only some of these by itself. */
+export function rulesSection({ setup }: Run): Section {
+  return section(
+    "The project's rules",
+    introduced(
+      'These files, from the top of the repository, hold rules for work on this project. Read any that you have not been given, and keep to them:',
+      bullets(setup.site.ruleFiles ?? []),
+    ),
+  );
+}
+
+export function earlierSection({ setup: { earlier, carried } }: Run): Section {
+  const omitted = earlier?.omitted ?? 0;
+  const runs = (earlier?.runs ?? []).flatMap(({ goal, outcome, summary }, index): Part[] => [
+    index === 1 && omitted > 0 && `${plural(omitted, 'more request')} came here.`,
+    fields([
+      ['asked', goal],
+      ['outcome', outcome],
+      ["the worker's account", summary],
+    ]),
+  ]);
+  return section('What came before', [
+    ...introduced(
+      carried
+        ? 'The goal above goes on from these requests, oldest first. Their work is in the files, and has to stay sound unless the goal says otherwise.'
+        : 'This run follows these, oldest first.',
+      ...runs,
+    ),
+    ...introduced('They changed:', bullets(earlier?.files ?? [])),
   ]);
 }

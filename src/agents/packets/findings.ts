@@ -35,6 +35,7 @@ export function findingPart(finding: Finding): Part {
     .map(({ by, text }): [string, string] => [`${by} said`, shorten(text, ENTRY_CHARS)]);
   return fields([
     ['id', finding.id],
+    ['raised by', finding.source === 'person' && 'the person, as a comment'],
     ['severity', finding.severity],
     ['claim', finding.claim],
     ['where', placeOf(finding) ?? plan?.row ?? null],
@@ -61,7 +62,7 @@ export function closedSection({ findings }: Run, phase: Phase): Section {
   const rejected = findings.flatMap((each) =>
     each.rejection ? [`${line(each)}\nThe person's reason: ${each.rejection.reason}`] : [],
   );
-  const sources: Finding['source'][] = phase === 'plan' ? ['plan'] : ['reviewer', 'self'];
+  const sources: Finding['source'][] = phase === 'plan' ? ['plan'] : ['reviewer', 'self', 'person'];
   const fixed = findings.filter(
     ({ state, link, source }) => state === 'resolved' && link === null && sources.includes(source),
   );

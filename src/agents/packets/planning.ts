@@ -153,7 +153,7 @@ function disposeRequest(call: Call): Part[] {
   ];
 }
 
-function draftRequest(run: Run, call: Call, { drafts, rivals, requested }: Planning): Part[] {
+function draftRequest(run: Run, call: Call, { drafts, rivals, requested, opened }: Planning): Part[] {
   const ids = call.findings.join(', ');
   const job =
     drafts.length > 0
@@ -168,6 +168,8 @@ function draftRequest(run: Run, call: Call, { drafts, rivals, requested }: Plann
         ? `Answer each of these in \`responses\`, and give an entry in \`fixes\` for each that you do not dispute: ${ids}.`
         : `Mend each of these, with an entry in \`fixes\`: ${ids}. They are settled, and can no longer be disputed.`),
     ...introduced('The person asks for these changes:', quote(requested ?? '')),
+    opened !== null &&
+      'Change only the parts that those notes are on. Give every other task, criterion and section word for word as it is, or the draft is refused. You may add what the notes call for, and mend links to it.',
   ];
 }
 

@@ -49,6 +49,7 @@ export function workerPacket(run: Run, call: Call): Section[] {
     investigationsSection(assignment),
     checksSection(assignment),
     commandsSection(run, call, assignment.checks),
+    commitSection(assignment),
     recentTurnsSection(run),
     findingsSection(findingsOf(run, call)),
     guidanceSection(run),
@@ -174,6 +175,18 @@ function checksSection({ run, contract, task, checks }: Assignment): Section {
       'The run succeeds once any one failing check passes, as long as all that passed at the start still do.',
     ...checkParts(run, checks, remarkOn),
   ]);
+}
+
+function commitSection({ run, task }: Assignment): Section {
+  const soFar = run.commit ?? run.setup.carried?.commit;
+  const parts = [
+    ...introduced("The subjects of the project's latest commits:", bullets(run.setup.site.logStyle ?? [])),
+    ...introduced(
+      'The message for the work so far. Yours replaces it, so describe all of the change:',
+      quote(soFar ? shorten(`${soFar.subject}\n\n${soFar.body}`, LAST_TURN_CHARS) : ''),
+    ),
+  ];
+  return section('The commit message', task.spec.investigate ? [] : parts);
 }
 
 function recentTurnsSection({ recentTurns }: Run): Section {

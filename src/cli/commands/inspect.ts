@@ -1,7 +1,9 @@
 // Commands that only read.
 import { messageOf } from '../../core/base/errors';
 import { statusOf } from '../../core/views/status-json';
+import type { Summary } from '../../core/views/summary';
 import { auditRun } from '../../runtime/commands/audit';
+import { clearUpAfter } from '../../runtime/driver/requests';
 import { openProject, type Project } from '../../runtime/store/project';
 import { type ReportFormat, reportOf } from '../../runtime/store/report';
 import { readSummary, resolveRunId, runIds } from '../../runtime/store/summaries';
@@ -10,7 +12,7 @@ import { jsonText } from '../output';
 import type { Session } from '../session';
 import { type Line, table, toned } from '../text/lines';
 import { nextSteps } from '../text/next-steps';
-import { listRow, statusLines } from '../text/status';
+import { listRow, statusLines, totalLines } from '../text/status';
 import { findRun } from './locate';
 
 const RUNS_SHOWN = 20;
@@ -21,7 +23,8 @@ export interface ReportFlags {
 }
 
 export async function status(session: Session, given: string | undefined): Promise<number> {
-  const { run } = await findRun(session, given);
+  const { project, run } = await findRun(session, given);
+  await clearUpAfter(project, run);
   session.output.result(statusOf(run), [...statusLines(run), ...nextSteps(run, session.suggest)]);
   return EXIT.ok;
 }
@@ -35,7 +38,8 @@ export async function list({ cwd, host, output, suggest }: Session, limit: numbe
     const batch = ids.slice(from, from + JOURNALS_READ_AT_ONCE);
     entries.push(...(await Promise.all(batch.map((id) => listEntry(project, id)))));
   }
-  const lines = table(entries.map((entry) => entry.row));
+  const runs = entries.flatMap(({ run }) => run ?? []);
+  const lines = output.json ? [] : [...table(entries.map((entry) => entry.row())), ...totalLines(runs)];
   if (all.length === 0) lines.push(`There are no runs here yet. Start one with: ${suggest('run', 'GOAL')}`);
   if (all.length > ids.length)
     lines.push(toned('quiet', `and ${all.length - ids.length} older: ${suggest('list', '--limit', `${all.length}`)}`));
@@ -48,16 +52,20 @@ export async function list({ cwd, host, output, suggest }: Session, limit: numbe
 
 interface ListEntry {
   value: object;
-  row: Line[];
+  run?: Summary;
+  row(): Line[];
 }
 
 async function listEntry(project: Project, id: string): Promise<ListEntry> {
   try {
     const run = await readSummary(project, id);
-    return { value: statusOf(run), row: listRow(run) };
+    return { value: statusOf(run), run, row: () => listRow(run) };
   } catch (error) {
     const damage = messageOf(error);
-    return { value: { id, state: 'unreadable', outcome: null, damage }, row: [id, toned('bad', 'unreadable'), damage] };
+    return {
+      value: { id, state: 'unreadable', outcome: null, damage },
+      row: () => [id, '', toned('bad', 'unreadable'), '', damage],
+    };
   }
 }
 

@@ -1,4 +1,7 @@
 // Finding the project and the run that a command is about.
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import type { Summary } from '../../core/views/summary';
 import { openProject, type Project } from '../../runtime/store/project';
@@ -25,4 +28,10 @@ export async function projectToChange(session: Session): Promise<Project> {
 export async function runToChange(session: Session, id: string | undefined): Promise<{ project: Project; id: string }> {
   const project = await projectToChange(session);
   return { project, id: await resolveRunId(project, id) };
+}
+
+/** A path as git names it. It is read from the current folder, unless only the one from the top exists, as in Belay's messages. */
+export async function fromTop({ cwd }: Session, { root }: Project, file: string): Promise<string> {
+  const [typed, shown] = [path.resolve(await realpath(cwd), file), path.resolve(root, file)];
+  return path.relative(root, !existsSync(typed) && existsSync(shown) ? shown : typed).replaceAll(path.sep, '/');
 }

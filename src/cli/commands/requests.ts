@@ -1,14 +1,18 @@
 // Commands that record something in a run, and start nothing.
 import path from 'node:path';
+import { UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
 import type { Request } from '../../core/model/inputs';
 import { statusOf } from '../../core/views/status-json';
 import type { Summary } from '../../core/views/summary';
 import { amendRun } from '../../runtime/commands/amend';
 import { send } from '../../runtime/driver/requests';
+import type { Project } from '../../runtime/store/project';
+import { readSummary, runIds } from '../../runtime/store/summaries';
 import { EXIT } from '../exit-codes';
 import type { Session } from '../session';
 import { nextSteps } from '../text/next-steps';
-import { runToChange } from './locate';
+import { projectToChange, runToChange } from './locate';
 
 export type Order = Extract<Request, { type: 'answer' | 'steer' | 'set-rope' | 'retry-now' | 'pause' | 'cancel' }>;
 
@@ -16,6 +20,48 @@ export async function ask(session: Session, given: string | undefined, order: Or
   const { project, id } = await runToChange(session, given);
   const run = await send(project, id, order);
   return confirm(session, run, confirmationOf(order, run));
+}
+
+/** For a command whose first word, the run, may be left out where only one run could be meant. */
+export async function direct(
+  session: Session,
+  words: string[],
+  needed: string[],
+  orderOf: (...words: string[]) => Order,
+): Promise<number> {
+  const project = await projectToChange(session);
+  const [first] = words;
+  const isNamed = words.length > needed.length;
+  const isOnlyRun =
+    !isNamed &&
+    first !== undefined &&
+    first.length > 3 &&
+    (await runIds(project)).some((id) => id.startsWith(first) || id.endsWith(first));
+  if (words.length < needed.length || isOnlyRun)
+    throw new UserError(
+      `Missing required argument '${needed.at(-1) ?? ''}'. Give ${needed.join(' and ')}, after the run if you name one.`,
+    );
+  const order = orderOf(...words.slice(-needed.length));
+  return ask(session, isNamed ? first : await onlyRunFor(project, order), order);
+}
+
+/** Undefined when none is open to it, so that the latest can say why. */
+async function onlyRunFor(project: Project, order: Order): Promise<string | undefined> {
+  const runs: Summary[] = [];
+  for (const id of await runIds(project))
+    runs.push(
+      ...(await readSummary(project, id).then(
+        (run) => [run],
+        () => [],
+      )),
+    );
+  const open = runs.filter(({ actions, decisions }) =>
+    order.type === 'answer'
+      ? actions.includes('decide') && decisions.some(({ id }) => id === order.decision)
+      : actions.includes('steer'),
+  );
+  if (open.length > 1) throw new UserError(`That could be meant for ${listOf(open.map(({ id }) => id))}.`, 'name-run');
+  return open[0]?.id;
 }
 
 export async function amend(session: Session, given: string, file: string): Promise<number> {
@@ -35,7 +81,7 @@ function confirmationOf(order: Order, { end }: Summary): string {
     case 'answer':
       return `Recorded "${order.option}" for ${order.decision}.`;
     case 'steer':
-      return "Noted for the worker's next turn.";
+      return 'Noted. The worker gets it before the run can succeed, if a turn is left.';
     case 'set-rope':
       return `The rope is now ${order.rope}.`;
     case 'retry-now':

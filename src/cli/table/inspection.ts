@@ -14,6 +14,14 @@ export function defineInspection(program: Command, choose: Choose): void {
   define(program, 'list', "list this repository's runs, newest first", 'list', 'list --limit 100')
     .option('--limit <n>', 'how many; 20 unless set, and all with --json', wholeNumber(1))
     .action(({ limit }: { limit?: number }) => choose(async (session) => (await inspect()).list(session, limit)));
+  define(program, 'diff [run]', 'print the changes that a ship would deliver', 'diff', 'diff > change.patch').action(
+    (id: RunId) => choose(async (session) => (await import('../commands/diff')).diff(session, id)),
+  );
+  define(program, 'log [run]', "print the agents' transcripts", 'log', 'log --follow')
+    .option('--follow', 'go on printing until the run stops', false)
+    .action((id: RunId, { follow }: { follow: boolean }) =>
+      choose(async (session) => (await import('../commands/log')).log(session, id, follow)),
+    );
   define(program, 'report [run]', "print a run's report", 'report', 'report --format sarif > belay.sarif')
     .addOption(new Option('--format <format>', 'md unless set').choices(['md', 'json', 'sarif']))
     .action((id: RunId, flags: Inspect.ReportFlags) =>
@@ -24,7 +32,7 @@ export function defineInspection(program: Command, choose: Choose): void {
     'verify',
     'prove a change, whoever wrote it, with no agent',
     'verify',
-    `verify --base main --allow 'test/golden/**'`,
+    'verify --base main --allow "test/golden/**"',
   )
     .option('--base <ref>', 'everything since this branch or commit; what is uncommitted unless set')
     .option('--allow <glob>', 'exempt these paths from the guard; repeatable', collect)

@@ -40,12 +40,16 @@ function wayOn({ id, end, decisions, budget }: Summary, flags: string[]): Step {
   return ['To go on with a higher limit', ...resume, flagOf(end.limit), String(budget.room[end.limit].suggested)];
 }
 
-function afterTheEnd({ id, dir, actions, standing, shipped, isInPlace, redo }: Summary): Step[] {
+function afterTheEnd({ id, dir, actions, standing, shipped, isInPlace, redo, findings, next }: Summary): Step[] {
+  if (next !== null) return [['To see the run that goes on from it', 'status', next]];
+  if (actions.includes('more') && findings.some(({ source, isOpen }) => source === 'person' && isOpen))
+    return [['To have your comments addressed', 'more', '--run', id]];
   if (actions.includes('launch')) return [['To run the plan, as it is or edited', 'run', '--from', planFile(dir)]];
   if (actions.includes('ship') && shipped.length === 0) {
-    return actions.includes('apply')
-      ? [['To bring the result into your checkout', 'ship', id, '--apply']]
-      : [["To commit the run's changes", 'ship', id, '--commit']];
+    const ship: Step = actions.includes('apply')
+      ? ['To bring the result into your checkout', 'ship', id, '--apply']
+      : ["To commit the run's changes", 'ship', id, '--commit'];
+    return [ship, ['To ask for more', 'more', 'TEXT', '--run', id]];
   }
   if (!actions.includes('undo')) return [];
   if (redo !== null) return [['To take the undo back', 'undo', id, '--to', redo]];

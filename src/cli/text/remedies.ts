@@ -2,8 +2,8 @@ import { messageOf, type Remedy, UserError } from '../../core/base/errors';
 
 export const REMEDIES: Record<Remedy, string> = {
   'give-note': 'Give it with --note.',
-  'give-check': `Add "checks" to .belay.yaml, or give a command, such as --check 'npm test'.`,
-  'give-check-or-review': "Give a check, such as --check 'npm test', or leave out --no-review.",
+  'give-check': 'Add "checks" to .belay.yaml, or give a command, such as --check "npm test".',
+  'give-check-or-review': 'Give a check, such as --check "npm test", or leave out --no-review.',
   'replace-check': "To use another check instead of the project's own, give it with --check.",
   'split-check': 'Give each command a --check of its own, or put them in a script and name that.',
   'give-base': 'To take a whole branch, add --base REF.',
@@ -16,6 +16,12 @@ export const REMEDIES: Record<Remedy, string> = {
   'try-demo': 'To see Belay work without one, try the demo: belay demo',
   'skip-hooks': 'Mend that, or ship with --no-verify.',
   'apply-first': 'If the run had a worktree, run "belay ship --apply" first.',
+  'ship-all': 'To ship the verified tree as it is, with your edits, add --all.',
+  'include-secret': 'To commit one all the same, add --include PATH.',
+  'ask-for-more': 'To go on from its result: belay more TEXT',
+  'give-request':
+    'Say what you want with `belay more TEXT`, or leave a comment first with `belay comment FILE:LINE TEXT`.',
+  'name-run': 'Name the one that you mean first, by the start or end of its id.',
 };
 
 /** An error's message, with its remedy in the command line's terms. */

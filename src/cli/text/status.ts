@@ -1,6 +1,6 @@
 // A run in words: in full for `status` and the end of `run`, and as one row of `list`.
 import path from 'node:path';
-import { duration, oneLine, plural } from '../../core/base/text';
+import { duration, listOf, oneLine, plural } from '../../core/base/text';
 import { isOpen } from '../../core/model/finding';
 import {
   type CheckView,
@@ -55,7 +55,11 @@ function labels(run: Summary): Span[] {
 
 export function statusLines(run: Summary): Line[] {
   return fields({
-    Run: [[run.id, '  ', standing(run), ...labels(run)], ...run.headline.split('\n')],
+    // A question follows in full, with its options.
+    Run: [
+      [run.id, '  ', standing(run), ...labels(run)],
+      ...(run.standing === 'waiting' ? [] : run.headline.split('\n')),
+    ],
     Goal: [oneLine(run.goal, 100)],
     ...proofFields(run),
     Tasks: atMost(MOST_ROWS, table(taskRows(run.tasks))),
@@ -64,6 +68,9 @@ export function statusLines(run: Summary): Line[] {
     Review: run.rounds.some(({ phase, result }) => phase === 'code' && result) ? [run.assurance.review] : [],
     Notices: noticeLines(run),
     Usage: [usageText(run)],
+    Unclear: run.unclear.length > 0 ? [`${listOf(run.unclear, 10)}: perhaps yours, so neither undone nor shipped`] : [],
+    Follows: run.previous === null ? [] : [run.previous],
+    'Goes on in': run.next === null ? [] : [run.next],
     Shipped: run.shipped.map(({ text }) => text),
     'Work is in': run.workdir === run.root ? [] : [run.workdir],
     Report: run.end ? [path.join(run.dir, 'report.md')] : [],
@@ -149,5 +156,22 @@ export function usageText(run: Summary): string {
 
 export function listRow(run: Summary): Line[] {
   const shipped = run.shipped.length > 0 ? [toned('quiet', ' [shipped]')] : [];
-  return [run.id, standing(run), [titleOf(run.goal, 60), ...labels(run), ...shipped]];
+  const { costUsd, costPartial } = run.usage;
+  const cost = costUsd === null ? '-' : `${costUsd.toFixed(2)}${costPartial ? '+' : ''} USD`;
+  const goal = `${run.continues === null ? '' : 'more: '}${titleOf(run.goal, 60)}`;
+  return [run.id, toned('quiet', localTime(run.startedAt)), standing(run), cost, [goal, ...labels(run), ...shipped]];
+}
+
+/** "2026-03-14 09:26". An id holds the time too, in UTC. */
+function localTime(at: number): string {
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+/** A cost that no agent reported is unknown, and never zero. */
+export function totalLines(runs: readonly Summary[]): Line[] {
+  if (runs.length === 0) return [];
+  const known = runs.flatMap(({ usage }) => usage.costUsd ?? []);
+  const isPartial = runs.some(({ usage }) => usage.costPartial || (usage.costUsd === null && usage.calls > 0));
+  const total = `${isPartial ? 'at least ' : ''}${known.reduce((sum, cost) => sum + cost, 0).toFixed(2)} USD`;
+  return [toned('quiet', `Total for ${plural(runs.length, 'run')}: ${known.length === 0 ? 'cost unknown' : total}`)];
 }

@@ -14,7 +14,12 @@ export type Remedy =
   | 'use-worktree'
   | 'try-demo'
   | 'skip-hooks'
-  | 'apply-first';
+  | 'apply-first'
+  | 'ship-all'
+  | 'include-secret'
+  | 'ask-for-more'
+  | 'give-request'
+  | 'name-run';
 
 /** Something that the person can put right. The message says what happened and, unless `remedy` does, what to do. */
 export class UserError extends Error {
@@ -26,6 +31,17 @@ export class UserError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+  }
+}
+
+/** A fault in one of the person's files, which a front end can open at its line. */
+export class FileError extends UserError {
+  constructor(
+    message: string,
+    readonly file: string,
+    readonly line: number,
+  ) {
+    super(message);
   }
 }
 

@@ -24,6 +24,13 @@ const PRIVATE_KEY =
 
 const SECRET_WORD = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|signing|encryption|auth|master|license)[_-]?key)`;
 const SECRET_NAME = new RegExp(`${SECRET_WORD}(?:$|_)|_(?:key|pass|pwd|pat|auth)$`, 'i');
+/** Keys that look things up, and open nothing. */
+const LOOKUP = String.raw`(?:SORT|ORDER|GROUP|CACHE|PRIMARY|FOREIGN|UNIQUE|PARTITION|SHARD|RANGE|INDEX|ROUTING|STORAGE|LOOKUP|QUERY|PUBLIC|ID|ROW|META|HOT|SHORTCUT)_KEY`;
+/** Words joined by `_`, `-` or `.`, as in `created_at`: the name of something. */
+const IDENTIFIER = String.raw`[a-z]{2,12}(?:[_.-][a-z]{1,12})+`;
+const SWITCH = '(?:[Tt]rue|[Ff]alse|yes|no|on|off|null|none|None|[01])';
+const END = String.raw`(?![^\s"'\`])`;
+const IS_ORDINARY = new RegExp(`(?:^|_)${LOOKUP}=`);
 const NAMES_A_PLACE = /_(?:file|path|dir|url|name|id)$/i;
 
 /** In each, the first group stays and the rest of the match is the credential. */
@@ -33,12 +40,12 @@ const LABELLED_VALUES = [
   /(\bBearer )(?=[\w+/=.~-]{0,200}\d)[\w+/=.~-]{16,}/g,
   // NAME=value, as in an environment.
   new RegExp(
-    String.raw`((?:${SECRET_WORD.toUpperCase()}|_(?:KEY|PASS))=["']?)(?![$<{=%[]|process\.|os\.)[^\s"'\`(]+(?![^\s"'\`])`,
+    String.raw`((?:${SECRET_WORD.toUpperCase()}|_PASS|_KEY(?<!${LOOKUP})(?!=["']?${IDENTIFIER}${END}))=["']?)(?![$<{=%[]|process\.|os\.|${SWITCH}${END})[^\s"'\`(]+${END}`,
     'g',
   ),
   // The same in lower case, as in a flag, a query or a connection string. `password=password` passes a variable.
   new RegExp(
-    String.raw`(${SECRET_WORD}=)(?![$<{=%[]|process\.|os\.|[a-z_.]+\d?[,)])(?!\w*${SECRET_WORD}\b)[^\s"'\`&;,()[\]]{4,}(?![^\s"'\`&;,)])`,
+    String.raw`(${SECRET_WORD}=)(?![$<{=%[]|process\.|os\.|[a-z_.]+\d?[,)]|${SWITCH}${END})(?!\w*${SECRET_WORD}\b)[^\s"'\`&;,()[\]]{4,}(?![^\s"'\`&;,)])`,
     'gi',
   ),
   // A quoted literal with a digit in it, as in JSON, YAML or source.
@@ -49,12 +56,24 @@ const LABELLED_VALUES = [
 
 /** Masks known token shapes, passwords in URLs, labelled values, and the values of `env`'s secret-named variables. */
 export function maskSecrets(text: string, env: Record<string, string | undefined> = {}): string {
-  let masked = text;
-  for (const value of secretValues(env)) masked = withoutClipped(masked.replaceAll(value, MASK), value);
-  masked = masked.replace(PRIVATE_KEY, `$1\n${MASK}`);
-  for (const shape of TOKEN_SHAPES) masked = masked.replace(shape, MASK);
-  for (const labelled of LABELLED_VALUES) masked = masked.replace(labelled, `$1${MASK}`);
-  return masked;
+  return maskerFor(env)(text);
+}
+
+/** The same, for many texts. */
+export function maskerFor(env: Record<string, string | undefined>): (text: string) => string {
+  const values = secretValues(env);
+  return (text) => {
+    let masked = text;
+    for (const value of values) masked = withoutClipped(masked.replaceAll(value, MASK), value);
+    masked = masked.replace(PRIVATE_KEY, `$1\n${MASK}`);
+    for (const shape of TOKEN_SHAPES) masked = masked.replace(shape, MASK);
+    for (const labelled of LABELLED_VALUES) masked = masked.replace(labelled, `$1${MASK}`);
+    return masked;
+  };
+}
+
+export function holdsPrivateKey(text: string): boolean {
+  return text.search(PRIVATE_KEY) >= 0;
 }
 
 /** Text may have been cut short in the middle of a secret before it gets here. */
@@ -73,7 +92,11 @@ function withoutClipped(text: string, secret: string): string {
 /** Longest first, since one may contain another. */
 function secretValues(env: Record<string, string | undefined>): string[] {
   return Object.entries(env)
-    .flatMap(([name, value = '']) => (SECRET_NAME.test(name) && !NAMES_A_PLACE.test(name) ? [value.trim()] : []))
+    .filter(
+      ([name, value]) =>
+        SECRET_NAME.test(name) && !NAMES_A_PLACE.test(name) && !IS_ORDINARY.test(`${name}=${value ?? ''}`),
+    )
+    .map(([, value = '']) => value.trim())
     .filter((value) => value.length >= SHORTEST_SECRET_CHARS)
     .sort((a, b) => b.length - a.length);
 }

@@ -37,7 +37,9 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   const target = bare(word);
   let best: string | undefined;
   let mostEdits = Math.min(3, Math.max(2, Math.floor(target.length / 3)), Math.floor(target.length / 2));
-  for (const candidate of candidates) {
+  // Among equally near ones, a name that the word only extends is the likeliest: `rope` for `ropes`, and not `roles`.
+  const isStem = (name: string): number => Number(target.startsWith(bare(name)));
+  for (const candidate of [...candidates].sort((a, b) => isStem(b) - isStem(a))) {
     if (Math.abs(candidate.length - word.length) > 6) continue;
     const edits = distance(target, bare(candidate));
     if (edits <= mostEdits) [best, mostEdits] = [candidate, edits - 1];

@@ -2,7 +2,7 @@
 import { nameOfLoss, findingOf, placeOf, taskOf } from '../model/lookup';
 import type { Run, Unclear } from '../model/run';
 import type { Loss, Originals, Place, TreeId, TypedEdit } from '../model/steps';
-import type { TaskState } from '../model/work-state';
+import type { PlaceState, TaskState } from '../model/work-state';
 import { union } from './place';
 
 export const changeEvents = {
@@ -59,7 +59,7 @@ export const changeEvents = {
     run.unclear = e.unclear;
   },
 
-  'branch-left'(run: Run, e: { tree: TreeId; chosen: boolean }): void {
+  'branch-left'(run: Run, e: NonNullable<PlaceState['strayed']>): void {
     placeOf(run, 'checkout').strayed = { tree: e.tree, chosen: e.chosen };
   },
 

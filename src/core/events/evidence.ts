@@ -82,7 +82,8 @@ export const evidenceEvents = {
   /** The run starts over from the checkout as it is now. */
   'baseline-dropped'(run: Run): void {
     Object.assign(run, { baseline: null, survey: null, probe: null, checkpoints: [] });
-    run.places = { checkout: run.places.checkout };
+    // A worktree that was taken over holds a chain's work, and is not made anew.
+    if (!run.setup.carried?.tree) run.places = { checkout: run.places.checkout };
   },
 
   'change-examined'(run: Run, e: { tree: TreeId; inspection: Inspection }): void {

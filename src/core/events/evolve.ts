@@ -83,6 +83,7 @@ function applyInPlace(run: Run, event: RecordedEvent): void {
 }
 
 function newRun({ setup, limits, profile, at }: RunStarted): Run {
+  const { carried, earlier } = setup;
   return {
     setup,
     startedAt: at,
@@ -112,10 +113,11 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     decisions: [],
     answered: [],
     decisionCount: 0,
-    guidance: [],
+    guidance: earlier?.guidance.map((said) => ({ ...said, at })) ?? [],
     notices: [],
     findings: [],
-    waivers: [],
+    comments: [],
+    waivers: [...(carried?.waivers ?? [])],
     rounds: [],
     reviewDue: false,
     tasks: [],
@@ -125,23 +127,27 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
     recentTurns: [],
     choices: [],
     proves: [],
-    home: setup.site.origin ? 'worktree' : 'checkout',
-    places: { checkout: newPlace() },
-    artifacts: [],
+    commit: null,
+    home: carried?.home ?? (setup.site.origin ? 'worktree' : 'checkout'),
+    places: { checkout: newPlace(), ...(carried?.tree && { [carried.home]: { ...newPlace(), tree: carried.tree } }) },
+    artifacts: carried?.artifacts ?? [],
     hidden: [],
     survey: null,
     evidence: {},
     baseline: null,
     standing: {},
     latest: {},
-    tolerated: null,
+    tolerated: carried?.tolerated ?? null,
     held: [],
     flakes: [],
     probe: null,
     lanes: 'untried',
     integrating: null,
     install: null,
-    permissions: { allowed: [], refused: [] },
+    permissions: {
+      allowed: [...(carried?.permissions.allowed ?? [])],
+      refused: [...(carried?.permissions.refused ?? [])],
+    },
     changes: [],
     changedPaths: [],
     personalPaths: [],
@@ -163,5 +169,7 @@ function newRun({ setup, limits, profile, at }: RunStarted): Run {
       delivery: null,
     },
     shipped: [],
+    unfinished: null,
+    next: null,
   };
 }

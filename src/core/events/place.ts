@@ -41,6 +41,13 @@ export function unlessEmpty(originals: Originals): Originals | null {
 
 export const union = (some: readonly string[], more: readonly string[]): string[] => [...new Set([...some, ...more])];
 
+export function unjudgedWork(run: Run, accepted: string | null = null): Record<string, Originals> {
+  const tasks = run.tasks.filter(
+    ({ spec, status, place }) => place === run.home && status !== 'done' && spec.id !== accepted,
+  );
+  return Object.fromEntries(tasks.flatMap(({ spec, touched }) => (unlessEmpty(touched) ? [[spec.id, touched]] : [])));
+}
+
 export const placeEvents = {
   'place-opened'(run: Run, e: { place: Place; tree: TreeId }): void {
     run.places[e.place] = { ...newPlace(), wanted: e.tree };
@@ -79,6 +86,7 @@ export const placeEvents = {
     const place = placeOf(run, e.place);
     place.restoring = unlessEmpty(without(place.restoring ?? {}, e.paths));
     place.removing = place.removing.filter((path) => !e.paths.includes(path));
+    run.unclear = run.unclear.filter(({ path }) => !e.paths.includes(path));
   },
 
   'content-accepted'(run: Run, e: { place: Place; paths: string[] }): void {
@@ -122,6 +130,7 @@ export const placeEvents = {
   },
 
   'checkpoint-written'(run: Run, e: { name: string; tree: TreeId; task: string | null }, at: number): void {
-    run.checkpoints.push({ name: e.name, tree: e.tree, task: e.task, changes: run.changes.length, at });
+    const [{ head }, unjudged] = [placeOf(run, 'checkout'), unjudgedWork(run, e.task)];
+    run.checkpoints.push({ name: e.name, tree: e.tree, task: e.task, changes: run.changes.length, unjudged, head, at });
   },
 };

@@ -19,6 +19,7 @@ export function newPlanning(): Planning {
     refusals: [],
     review: null,
     requested: null,
+    opened: null,
     approval: null,
   };
 }
@@ -56,7 +57,7 @@ export const planningEvents = {
   /** A `rival` is the planner's independent plan, which is merged before anyone reviews it. */
   'draft-accepted'(run: Run, e: { draft: Draft; rival: boolean }): void {
     const planning = planningOf(run);
-    Object.assign(planning, { attempts: planning.attempts + 1, refusals: [], requested: null });
+    Object.assign(planning, { attempts: planning.attempts + 1, refusals: [], requested: null, opened: null });
     run.probe = null;
     if (e.rival) planning.rivals.own = e.draft;
     else planning.drafts.push(e.draft);
@@ -70,8 +71,8 @@ export const planningEvents = {
     planningOf(run).review = e.review;
   },
 
-  'revision-requested'(run: Run, e: { note: string }): void {
-    planningOf(run).requested = e.note;
+  'revision-requested'(run: Run, e: { note: string; opened?: string[] }): void {
+    Object.assign(planningOf(run), { requested: e.note, opened: e.opened ?? null });
   },
 
   'planning-restarted'(run: Run, e: { keepSpec: boolean }): void {

@@ -15,23 +15,36 @@ function remark(run: Run, id: string, by: Speaker, text: string, at: number): Fi
   return finding;
 }
 
+export function newFinding(claim: Claim, at: number): Finding {
+  const by = claim.guard ? 'engine' : claim.source === 'person' ? 'person' : 'reviewer';
+  return {
+    ...claim,
+    state: 'open',
+    raisedRound: null,
+    closedRound: null,
+    roundsOpen: 0,
+    answered: false,
+    link: null,
+    fixedIn: null,
+    dispute: null,
+    disposition: null,
+    rejection: null,
+    wasRejected: false,
+    history: [{ at, by, text: claim.claim }],
+  };
+}
+
 export const reviewEvents = {
   'finding-raised'(run: Run, e: { claim: Claim; round: number | null; roundsOpen: number }, at: number): void {
-    run.findings.push({
-      ...e.claim,
-      state: 'open',
-      raisedRound: e.round,
-      closedRound: null,
-      roundsOpen: e.roundsOpen,
-      answered: false,
-      link: null,
-      fixedIn: null,
-      dispute: null,
-      disposition: null,
-      rejection: null,
-      wasRejected: false,
-      history: [{ at, by: e.claim.guard ? 'engine' : 'reviewer', text: e.claim.claim }],
-    });
+    run.findings.push({ ...newFinding(e.claim, at), raisedRound: e.round, roundsOpen: e.roundsOpen });
+  },
+
+  'comments-left'(run: Run, e: { claims: Claim[] }, at: number): void {
+    run.comments.push(...e.claims.map((claim) => ({ ...claim, at })));
+  },
+
+  'comments-withdrawn'(run: Run, e: { comments: string[] }): void {
+    run.comments = run.comments.filter(({ id }) => !e.comments.includes(id));
   },
 
   'finding-answered'(run: Run, e: { finding: string; by: Speaker; text: string }, at: number): void {

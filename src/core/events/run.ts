@@ -5,11 +5,11 @@ import type { Question, Answer } from '../model/decisions';
 import { contractOf, taskOf } from '../model/lookup';
 import type { Notice } from '../model/notices';
 import type { Profile } from '../model/plan';
-import type { Guidance, Outcome, Run } from '../model/run';
+import type { Guidance, Intent, Outcome, Run } from '../model/run';
 import type { Policy, Role } from '../model/setup';
 import type { Place, TreeId } from '../model/steps';
 import { forgetPreparation } from './evidence';
-import { distrustSnapshots } from './place';
+import { unjudgedWork, distrustSnapshots } from './place';
 import { pendingTask } from './task';
 
 export const runEvents = {
@@ -82,7 +82,7 @@ export const runEvents = {
   },
 
   'guidance-given'(run: Run, e: Guidance, at: number): void {
-    run.guidance.push({ at, kind: e.kind, text: e.text, rejects: e.rejects });
+    run.guidance.push({ at, kind: e.kind, text: e.text, rejects: e.rejects, unread: e.kind === 'note' });
   },
 
   'notice-given'(run: Run, e: Notice, at: number): void {
@@ -150,7 +150,18 @@ export const runEvents = {
   },
 
   'result-shipped'(run: Run, e: Omit<Run['shipped'][number], 'at'>, at: number): void {
-    run.shipped.push({ at, how: e.how, where: e.where });
+    run.shipped.push({ at, how: e.how, where: e.where, commit: e.commit, branch: e.branch });
+    run.unfinished = null;
+  },
+
+  /** Null when the write failed, and all is as it was. */
+  'write-intended'(run: Run, e: { intent: Intent | null }): void {
+    run.unfinished = e.intent;
+  },
+
+  /** Null when that run has been deleted. */
+  'run-continued'(run: Run, e: { next: string | null }): void {
+    run.next = e.next;
   },
 
   'changes-undone'(
@@ -161,8 +172,11 @@ export const runEvents = {
     const target = run.checkpoints.find(({ name }) => name === e.checkpoint);
     const holds = run.undoneTo ?? run.changes.length;
     run.undoneTo = target?.holds ?? target?.changes ?? null;
-    run.checkpoints.push({ holds, name: e.redo, tree: e.from, task: null, changes: run.changes.length, at });
+    const unjudged = unjudgedWork(run);
+    run.checkpoints.push({ holds, name: e.redo, tree: e.from, task: null, changes: run.changes.length, unjudged, at });
+    if (e.reopened.includes(run.integrating ?? '')) run.integrating = null;
     run.changes.push({ from: e.from, to: e.to, undo: true });
+    run.unfinished = null;
     for (const id of e.reopened)
       Object.assign(taskOf(run, id), pendingTask(taskOf(run, id).spec, run.home, taskOf(run, id).turns));
     distrustSnapshots(run);

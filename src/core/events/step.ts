@@ -20,6 +20,7 @@ export const stepEvents = {
       run.attempts.push({ stepId: id, call, startedAt: at, aliveAt: at, endedAt: null, spend, result: null });
       if (call.task !== null) Object.assign(placeOf(run, call.place), { stale: { task: call.task }, prepared: null });
       if (call.place === run.home && call.task !== null) run.activeTask = call.task;
+      if (call.role === 'worker' && !call.readOnly) for (const said of run.guidance) said.unread &&= false;
     } else if (work.kind === 'apply' || work.kind === 'restore' || work.kind === 'install') {
       Object.assign(placeOf(run, work.place), { stale: 'run', acting: { work, since: at } });
     }

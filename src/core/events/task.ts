@@ -95,6 +95,7 @@ export const taskEvents = {
     task.continues = status === 'continue' ? task.continues + 1 : 0;
     Object.assign(task, { summary, behaviour: e.reply.behaviour ?? task.behaviour, feedback: null, hypothesis: null });
     run.iterations += 1;
+    if (e.reply.commit?.subject.trim()) run.commit = e.reply.commit;
     run.recentTurns = [...run.recentTurns, { task: e.task, status, summary }].slice(-RECENT_TURNS);
     const unheard = choices.filter(({ text }) => !run.choices.some((choice) => choice.text === text));
     run.choices.push(...unheard.map((choice) => ({ task: e.task, ...choice })));

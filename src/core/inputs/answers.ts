@@ -20,6 +20,7 @@ import { undecidedDenials } from '../rules/execution/judge';
 import { nextTurn } from '../rules/execution/progress';
 import { openFix } from '../rules/execution/schedule';
 import { approve, planAgain, revise } from '../rules/planning/approval';
+import { partNotes } from '../rules/planning/parts';
 import { rejectFindings } from '../rules/review/ledger';
 import { acceptChanges, restoreChanges } from './guard-answers';
 
@@ -51,7 +52,9 @@ export function answer(run: Run, input: AnswerInput): Event[] {
     throw new UserError(
       `"${input.option}" is not an option for ${decision.id}. Choose one of: ${decision.options.join(', ')}.`,
     );
-  const note = input.note?.trim() ?? '';
+  if (input.parts?.length && (decision.kind !== 'plan_approval' || option.id !== 'revise'))
+    throw new UserError('Notes on parts of a plan go with "revise", when the plan awaits approval.');
+  const note = [input.note?.trim(), ...partNotes(run, input.parts ?? [])].filter(Boolean).join('\n');
   if (option.note && note === '') throw new UserError(`"${option.id}" needs a note. ${option.note}`, 'give-note');
   if (input.planHash !== undefined && (decision.kind !== 'plan_approval' || input.planHash !== decision.subject.hash)) {
     throw new UserError('The plan has changed since it was shown. Read the new one, and then answer.');
@@ -61,13 +64,33 @@ export function answer(run: Run, input: AnswerInput): Event[] {
   // Each kind's effects are given only decisions of that kind.
   const effects = ANSWERS[decision.kind] as Record<string, Effect>;
   const findings = decision.findings.map((id) => findingOf(run, id)).filter(isOpen);
-  const aside: Event[] =
-    note !== '' && !option.note && option.id !== 'attest' ? [{ type: 'guidance-given', kind: 'note', text: note }] : [];
+  const unwanted = input.only ? notChosen(decision, findings, { ...input, only: input.only, note }) : [];
+  const isAside = note !== '' && !option.note && option.id !== 'attest' && unwanted.length === 0;
+  const aside: Event[] = isAside ? [{ type: 'guidance-given', kind: 'note', text: note }] : [];
   return [
     { type: 'decision-answered', decision: decision.id, option: option.id, note: note || null, by: input.by },
     ...aside,
+    ...rejectFindings(run, unwanted, { by: input.by, reason: note }),
     ...required(effects[option.id], `an effect for ${option.id}`)({ run, decision, input, note, findings }),
   ];
+}
+
+/** The findings that the person rejects by choosing others to fix. */
+function notChosen(
+  decision: Decision,
+  findings: Finding[],
+  { option, only, note }: { option: string; only: string[]; note: string },
+): string[] {
+  const open = findings.map(({ id }) => id);
+  if (option !== 'fix' || open.length === 0)
+    throw new UserError(`Findings can be chosen only with "fix", and for a decision that is about some.`);
+  const unknown = only.filter((id) => !open.includes(id));
+  if (unknown.length > 0)
+    throw new UserError(`${decision.id} is not about ${listOf(unknown)}. Choose from ${listOf(open, 30)}.`);
+  const others = open.filter((id) => !only.includes(id));
+  if (others.length > 0 && note === '')
+    throw new UserError(`That rejects ${listOf(others)}, which needs a reason for the record.`, 'give-note');
+  return others;
 }
 
 const nothing: Effect = () => [];
@@ -147,7 +170,10 @@ const ANSWERS: { [K in DecisionKind]: Record<OptionOf<K>, Effect<K>> } = {
   plan_approval: {
     approve: approval(false),
     autopilot: approval(true),
-    revise: ({ run, note }) => [ruling(`The plan is to change: ${note}`), ...revise(run, note)],
+    revise: ({ run, input, note }) => {
+      const opened = input.note?.trim() ? undefined : input.parts?.map(({ id }) => id);
+      return [ruling(`The plan is to change: ${note}`), ...revise(run, note, opened)];
+    },
     later: nothing,
   },
   route: {

@@ -10,6 +10,7 @@ import { advance } from '../rules/advance';
 import { adopt } from '../rules/common/adopt';
 import { inform, abandon } from '../rules/common/moves';
 import { answer } from './answers';
+import { carryFindings, comment, unsign } from './comments';
 import {
   amend,
   raisesLimit,
@@ -39,7 +40,8 @@ export function begin(setup: Setup, at: number): { started: RunStarted; events: 
   };
   const run = rebuild(started, []);
   const leftOut = setup.toolchain.leftOut.map((text) => inform('check-left-out', text));
-  return { started, events: settle(run, [...(setup.contract ? [adopt(run, setup.contract)] : []), ...leftOut], at) };
+  const adopted = setup.contract ? [adopt(run, setup.contract)] : [];
+  return { started, events: settle(run, [...adopted, ...carryFindings(run), ...leftOut], at) };
 }
 
 /** Everything that follows from an input, up to the point where the run has to wait. Throws UserError on a refusal. */
@@ -77,6 +79,10 @@ const AFTER_THE_END: Input['type'][] = [
   'cancel',
   'files-saved',
   'files-edited',
+  'comment',
+  'reject-findings',
+  'intended',
+  'continued',
   'undone',
   'shipped',
   'tick',
@@ -110,7 +116,7 @@ function react(run: Run, input: Input): Event[] {
     case 'cancel':
       return stopRun(run, input.type);
     case 'steer':
-      return steer(run, input);
+      return [...steer(run, input), ...unsign(run)];
     case 'set-rope':
       return setRope(input.rope);
     case 'set-limits': {
@@ -129,7 +135,15 @@ function react(run: Run, input: Input): Event[] {
     case 'undone':
       return undone(run, input);
     case 'shipped':
-      return [{ type: 'result-shipped', how: input.how, where: input.where }];
+      return [
+        { type: 'result-shipped', how: input.how, where: input.where, commit: input.commit, branch: input.branch },
+      ];
+    case 'intended':
+      return [{ type: 'write-intended', intent: input.intent }];
+    case 'continued':
+      return [{ type: 'run-continued', next: input.next }];
+    case 'comment':
+      return comment(run, input.comments);
   }
 }
 

@@ -1,19 +1,17 @@
 // What the person can do to a run besides answering it.
 import { UserError } from '../base/errors';
 import { hashOf } from '../base/hash';
-import { listOf } from '../base/text';
+import { listOf, oneLine } from '../base/text';
 import { type Contract, CLEANUP, FIX, LIMIT_NAMES, type Limits, type Task } from '../contract/contract';
 import type { Event } from '../events/evolve';
 import { isOpen } from '../model/finding';
 import type { Input } from '../model/inputs';
 import { chooseLimits, limitsFor } from '../model/limits';
-import { findingOf, isFinal } from '../model/lookup';
+import { findingOf, isFinal, UNDO_CUT_SHORT, whyNoMore } from '../model/lookup';
 import type { Run } from '../model/run';
 import { inform, abandon } from '../rules/common/moves';
 import { rejectFindings } from '../rules/review/ledger';
 import { acceptChanges } from './guard-answers';
-
-import { oneLine } from '../base/text';
 
 type InputOf<T extends Input['type']> = Extract<Input, { type: T }>;
 
@@ -23,6 +21,7 @@ export function resume(run: Run, { note, rope, limits = {} }: InputOf<'resume'>)
   const reopens = text !== '' || raisesLimit(run, limits);
   if (run.end && !reopens) return [];
   refuseIfFinal(run);
+  if (run.unfinished?.kind === 'undo') throw new UserError(UNDO_CUT_SHORT);
   const strayed = run.places.checkout?.strayed;
   return [
     ...abandon(run, run.steps),
@@ -30,7 +29,9 @@ export function resume(run: Run, { note, rope, limits = {} }: InputOf<'resume'>)
     ...(rope === undefined ? [] : setRope(rope)),
     ...(text === '' ? [] : steer(run, { text })),
     ...(reopens ? [{ type: 'run-reopened' } as const] : []),
-    ...(text !== '' && strayed ? [{ type: 'branch-left', tree: strayed.tree, chosen: true } as const] : []),
+    ...(strayed
+      ? [{ type: 'branch-left', tree: strayed.tree, chosen: text === '' ? 'if-related' : 'anyway' } as const]
+      : []),
     { type: 'run-resumed' },
   ];
 }
@@ -40,10 +41,10 @@ export function raisesLimit(run: Run, limits: Partial<Limits>): boolean {
 }
 
 export function refuseIfFinal(run: Run): void {
-  if (isFinal(run))
-    throw new UserError(
-      `Run ${run.setup.id} has ended (${run.end?.outcome ?? ''}), and nothing runs after the end. Start a new run.`,
-    );
+  if (!isFinal(run)) return;
+  if (run.next !== null) throw new UserError(`Run ${run.next} continues this one. Go on there.`);
+  const ended = `Run ${run.setup.id} has ended (${run.end?.outcome ?? ''}), and nothing runs after the end.`;
+  throw new UserError(ended, whyNoMore(run) === null ? 'ask-for-more' : 'start-run');
 }
 
 export function stopRun(run: Run, how: 'pause' | 'cancel'): Event[] {
@@ -92,6 +93,9 @@ export function setRope(rope: number): Event[] {
 }
 
 export function rejectOutright(run: Run, { findings: ids, reason, by }: InputOf<'reject-findings'>): Event[] {
+  if (ids.every((id) => run.comments.some((waiting) => waiting.id === id)))
+    return [{ type: 'comments-withdrawn', comments: ids }];
+  refuseIfFinal(run);
   if (reason.trim() === '') throw new UserError('A rejection needs a reason, which goes on the record.');
   const findings = [...new Set(ids)].map((id) => knownFinding(run, id)).filter(isOpen);
   const mandatory = findings.find(({ plan }) => plan?.waivable === false);

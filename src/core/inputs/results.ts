@@ -28,7 +28,7 @@ export function stepFinished(run: Run, stepId: string, finished: Finished, at: n
     // Whatever differs from the first sight of it was written while the run stood still.
     const left: Event[] = placeOf(run, 'checkout').strayed
       ? []
-      : [{ type: 'branch-left', tree: sighting.tree, chosen: false }];
+      : [{ type: 'branch-left', tree: sighting.tree, chosen: null }];
     return [...left, ...obstructed(run, switched)];
   }
   return [{ type: 'step-finished', stepId }, ...consequences(run, stepId, finished, at)];

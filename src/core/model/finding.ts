@@ -9,7 +9,7 @@ export type Disposition = 'accepted' | 'rejected' | 'deferred' | 'direction_chan
 /** A finding as it is raised. */
 export interface Claim {
   id: string;
-  source: 'reviewer' | 'self' | 'plan' | 'guard' | 'scope';
+  source: 'reviewer' | 'self' | 'plan' | 'guard' | 'scope' | 'person';
   severity: Severity;
   salience: number;
   claim: string;

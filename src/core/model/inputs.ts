@@ -1,6 +1,8 @@
 import type { Check, Limits, Scope, Task } from '../contract/contract';
+import type { Comment } from './chain';
 import type { Notice } from './notices';
-import type { Profile } from './plan';
+import type { PartNote, Profile } from './plan';
+import type { Intent, Shipping } from './run';
 import type { TypedEdit, Finished, Spend, TreeId } from './steps';
 
 /** What the person can ask of a run, from any window or terminal. */
@@ -14,7 +16,12 @@ export type Request =
       planHash?: string;
       profile?: Partial<Profile>;
       limits?: Partial<Limits>;
+      /** For changes to a plan: notes on single parts of it. */
+      parts?: PartNote[];
+      /** For findings to fix: these alone. The others are rejected, with the note as the reason. */
+      only?: string[];
     }
+  | { type: 'comment'; comments: Comment[] }
   | { type: 'reject-findings'; findings: string[]; reason: string }
   | { type: 'steer'; text: string; finding?: string }
   | { type: 'set-rope'; rope: number }
@@ -43,7 +50,9 @@ export type Report =
   | { type: 'obstructed'; reason: string }
   | { type: 'noticed'; notice: Notice }
   | { type: 'undone'; checkpoint: string; from: TreeId; to: TreeId }
-  | { type: 'shipped'; how: 'apply' | 'commit' | 'branch' | 'pr'; where: string };
+  | { type: 'intended'; intent: Intent | null }
+  | { type: 'continued'; next: string | null }
+  | ({ type: 'shipped'; where: string } & Shipping);
 
 /** `at` is the time in epoch milliseconds, and `by` names the person. */
 export type Input = (Request | Report) & { at: number; by: string };

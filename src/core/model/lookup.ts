@@ -50,9 +50,9 @@ export function isFinished(task: TaskState): boolean {
   return task.status === 'done' || task.status === 'skipped';
 }
 
-/** Succeeded, planned or cancelled: nothing reopens such a run. */
-export function isFinal({ end }: Run): boolean {
-  return end !== null && end.outcome !== 'blocked' && end.outcome !== 'exhausted';
+/** Succeeded, planned, cancelled or continued by another: nothing reopens such a run. */
+export function isFinal({ end, next }: Run): boolean {
+  return end !== null && (next !== null || (end.outcome !== 'blocked' && end.outcome !== 'exhausted'));
 }
 
 export function placeOfWork(work: Work): Place | undefined {
@@ -74,7 +74,7 @@ export function hasFullProof({ setup }: Run): boolean {
   return setup.edition > 1;
 }
 
-/** For a review or a verification, the tree from before the change that the guard examines as a whole. */
+/** For a review, a verification or a chain, the tree from before the change that the guard examines as a whole. */
 export function examinedBase(run: Run): TreeId | null {
   return hasFullProof(run) ? run.setup.site.reviewBase : null;
 }
@@ -88,4 +88,14 @@ export function isExtra({ setup }: Run, check: Check): boolean {
 /** Tells one loss from another. */
 export function nameOfLoss(loss: Loss): string {
   return loss.kind === 'file' ? `${loss.id} ${loss.path}` : loss.id;
+}
+
+export const UNDO_CUT_SHORT = 'An undo of this run was cut short. Undo again to finish it.';
+
+/** Null when a next link can start from this run. */
+export function whyNoMore(run: Run): string | null {
+  if (run.end === null) return `Run ${run.setup.id} has not ended. Leave its worker a note, or cancel it first.`;
+  if (run.unfinished?.kind === 'undo') return UNDO_CUT_SHORT;
+  const hasWorked = run.baseline !== null && !run.policy.verdictOnly;
+  return hasWorked ? null : `Run ${run.setup.id} did no work to go on from. Start a new run.`;
 }

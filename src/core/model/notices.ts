@@ -5,6 +5,7 @@ export interface Notice {
     | 'amended'
     | 'check-held'
     | 'check-left-out'
+    | 'effort-lowered'
     | 'flaky'
     | 'install-failed'
     | 'left-to-review'

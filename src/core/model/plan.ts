@@ -54,6 +54,8 @@ export interface Draft {
   contract: Contract;
   sections: { row: Row; text: string }[];
   profile: Profile;
+  /** What the planner could not settle, and leaves to the person. */
+  openDecisions?: string[];
   /** Which part of this draft mends which finding. */
   fixes: { id: string; change: string; row: string }[];
 }
@@ -69,6 +71,12 @@ export interface Frame {
   rows: Row[];
   /** What explorers and analysts found. */
   facts: { topic: string; summary: string }[];
+}
+
+/** The person's note on one task, criterion or section of a draft. A section's id is its row. */
+export interface PartNote {
+  id: string;
+  note: string;
 }
 
 export interface FollowUp {
@@ -113,5 +121,7 @@ export interface Planning {
   review: PlanReview | null;
   /** What the person wants changed in the latest draft. */
   requested: string | null;
+  /** The ids of the only parts that may change, where the person's notes were all on parts. */
+  opened: string[] | null;
   approval: { hash: string; by: string } | null;
 }

@@ -34,6 +34,7 @@ const worker = z.object({
   triggers: texts,
   proves: list(z.object({ criterion: z.string(), tests: texts })),
   behaviour: optional(z.enum(['changed', 'unchanged'])),
+  commit: optional(z.object({ subject: text, body: text })),
 });
 
 const reviewer = z.object({
@@ -77,6 +78,7 @@ const planner = z.object({
       task_sizes: list(z.object({ id: z.string(), size: z.enum(['S', 'M', 'L']) })),
     }),
   ),
+  open_decisions: texts,
   fixes: list(z.object({ id: z.string(), change: text, row: text })),
   responses,
   dispositions: list(

@@ -36,7 +36,7 @@ export const ROWS: Record<Row, { title: string; asks: string }> = {
   parallel: { title: 'Parallel work', asks: 'Which tasks run at once, and which task integrates them.' },
   handoff: {
     title: 'Handoff',
-    asks: 'The execution profile, what the workers should watch for, and the decisions that are still open.',
+    asks: 'The execution profile, and what the workers should watch for.',
   },
 };
 

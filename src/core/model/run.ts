@@ -1,8 +1,9 @@
 // The state of a run: what replaying its journal gives.
 import type { Contract, LimitName, Limits } from '../contract/contract';
+import type { CommitWords } from './chain';
 import type { Answer, Decision } from './decisions';
 import type { Evidence } from './evidence';
-import type { Finding, Round } from './finding';
+import type { Claim, Finding, Round } from './finding';
 import type { Notice } from './notices';
 import type { Planning, Profile } from './plan';
 import type { Contrast, HiddenFile, Waiver, Inspection, Install } from './readings';
@@ -74,6 +75,8 @@ export interface Run {
   notices: (Notice & { at: number })[];
 
   findings: Finding[];
+  /** The person's, left after the end. They wait for the next link. */
+  comments: (Claim & { at: number })[];
   waivers: Waiver[];
   rounds: Round[];
   /** Work has been judged that the policy wants reviewed before more is done. */
@@ -91,6 +94,8 @@ export interface Run {
 
   /** The tests that workers have named as the proof of a criterion, by their latest word on each. */
   proves: Reply<'worker'>['proves'];
+  /** The latest commit message that a worker has proposed. */
+  commit: CommitWords | null;
 
   /** Where the run's result is made. */
   home: Place;
@@ -135,14 +140,28 @@ export interface Run {
   /** Guarded files that the run changed, which are replayed together at the close. */
   guarded: Originals;
   closing: Closing;
-  shipped: { at: number; how: 'apply' | 'commit' | 'branch' | 'pr'; where: string }[];
+  shipped: (Shipping & { at: number; where: string })[];
+  /** An undo or a ship that has begun to write, and was cut short if nobody holds the run. */
+  unfinished: Intent | null;
+  /** The run that continues this one. */
+  next: string | null;
 }
+
+export interface Shipping {
+  how: 'apply' | 'commit' | 'branch' | 'pr';
+  commit?: string;
+  branch?: string;
+}
+
+export type Intent = { kind: 'undo'; checkpoint: string; from: TreeId; to: TreeId } | ({ kind: 'ship' } & Shipping);
 
 export interface Guidance {
   kind: 'ruling' | 'note';
   text: string;
   /** The finding that this ruling rejects. It lapses if new evidence reopens that. */
   rejects?: string;
+  /** A note that no worker has been given yet. */
+  unread?: boolean;
 }
 
 export interface CallState {
@@ -198,6 +217,10 @@ export interface Checkpoint {
   changes: number;
   /** For the point before an undo, how many of them the files held there. */
   holds?: number;
+  /** The commit that the checkout was on. */
+  head?: string | null;
+  /** By task, what its files hold that the guard has not passed. */
+  unjudged: Record<string, Originals>;
   at: number;
 }
 
@@ -219,6 +242,6 @@ export interface Closing {
   auditedRounds: number | null;
   /** The tree that the last audit before success covered. */
   auditedTree: TreeId | null;
-  /** How far the result has got on its way into the checkout. */
-  delivery: { stage: 'applied' | 'verified' | 'withdrawing'; tree: TreeId; why: string } | null;
+  /** How far the result has got on its way into the checkout, and the tree that it was last known to hold. */
+  delivery: { stage: 'applying' | 'applied' | 'verified' | 'withdrawing'; tree: TreeId; why: string } | null;
 }

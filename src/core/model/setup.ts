@@ -1,6 +1,8 @@
 // Everything that is frozen when a run starts. Editing a file afterwards changes none of it.
 import type { Check, Contract, Limits } from '../contract/contract';
 import type { AgentConfig } from './agents';
+import type { Carried, Earlier } from './chain';
+import type { Listing } from './listing';
 import type { Profile } from './plan';
 import type { Toolchain } from './toolchain';
 
@@ -95,6 +97,13 @@ export interface Setup {
   isTaskList?: true;
   /** The run that this one follows. */
   previous: string | null;
+  earlier?: Earlier;
+  /** Set when it is the next link of that run's chain. */
+  carried?: Carried;
+  /** What the source's list holds besides the contract's tasks, one line for each. */
+  listing?: Listing;
+  /** What to know about the agents before the start, such as that a key makes one metered. */
+  cautions?: string[];
   /** The GitHub issue that the goal is the text of. It is `trusted` when its author has write access. */
   issue?: { number: number; url: string; author: string; trusted: boolean };
   /** Nobody is expected to be there, so a plan is approved as `autopilot` would approve it. */
@@ -117,15 +126,21 @@ export interface Site {
   root: string;
   /** Git's common folder at the start, by which a repository that has been moved or copied is known. */
   commonDir: string;
+  /** This is a copy of the repository in which the run began, where it may still be going on. It is never stored. */
+  isCopy?: true;
   /** The project folder, relative to `root` with forward slashes; empty at the top. */
   folder: string;
   /** Holds the run's worktrees. */
   worktrees: string;
   /** Paths that existed and were ignored at the start. A folder ends in a slash. */
   ignored: string[];
-  /** For a review of existing changes, the tree that they are compared with. */
+  /** The tree from before a change that is there already: one under review, or a chain's unshipped work. */
   reviewBase: string | null;
   /** The messages of the commits since then, oldest first. */
   commitMessages?: string[];
+  /** The subjects of the project's latest commits, whose style a worker follows. */
+  logStyle?: string[];
+  /** The files that hold the project's rules for agents, from the top. */
+  ruleFiles?: string[];
   origin?: Origin;
 }

@@ -101,6 +101,8 @@ export interface Sighting extends Observation {
   branch: string | null;
   /** The commit that the checkout is on. */
   head?: string | null;
+  /** Its branch is not the one that it was on, but is at the same commit: a new one, or the old one renamed. */
+  related?: boolean;
   /** The way from the previous snapshot to this one, where more than one hand was at work. */
   stages?: Stage[];
   /** How many of the edits that the editor has reported it takes in. */
@@ -170,6 +172,8 @@ export interface AgentAnswer {
   denials: string[];
   thread: Thread | null;
   effort: string | null;
+  /** The effort that the model refused, when `effort` is the next one down. */
+  refusedEffort?: string;
 }
 
 export type AgentResult = { spend: Spend } & ({ answer: AgentAnswer } | { fault: AgentFault });

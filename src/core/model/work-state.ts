@@ -11,8 +11,8 @@ export interface PlaceState {
   head: string | null;
   /** The step that last set out to change it, and when. */
   acting: { work: Work; since: number } | null;
-  /** What it held when it was found on another branch. `chosen` once the person has said to go on there. */
-  strayed: { tree: TreeId; chosen: boolean } | null;
+  /** What it held when it was found on another branch, and on what terms the person has said to go on there. */
+  strayed: { tree: TreeId; chosen: 'if-related' | 'anyway' | null } | null;
   /** The tree that it is to be set to. */
   wanted: TreeId | null;
   /** Who may have changed it since that snapshot. Null means that the snapshot is current. */

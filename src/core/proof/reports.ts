@@ -46,7 +46,9 @@ export function reportViolations(
     );
   const [deleted, skipped] = [named(DELETING_RULES), named(SKIPPING_RULES)];
   const pairs = (changes.exempt ? [] : passing).flatMap(({ check: { id }, evidence: now }): Pair[] => {
-    const before = run.standing[id]?.tests;
+    // A failing result was accepted without its report being read.
+    const standing = run.standing[id];
+    const before = (standing?.result === 'pass' ? standing : (run.baseline?.[id] ?? standing))?.tests;
     return before ? [{ id, before, now }] : [];
   });
   return [

@@ -46,7 +46,8 @@ export function isUnheard({ state, dispute }: Finding): boolean {
 
 /** What has not changed is not reviewed again, except to hear a dispute. */
 export function needsRound(run: Run): boolean {
-  if (run.contract && run.policy.review === 'never') return false;
+  // Only a reviewer closes a comment of the person's, so one is called for that even where review is off.
+  if (run.contract && run.policy.review === 'never' && reviewFindings(run, 'code').length === 0) return false;
   const isUntouched = remainingTasks(run).length > 0 && !lastRound(run) && subjectNow(run) === run.checkpoints[0]?.tree;
   return (!isReviewed(run) && !isUntouched) || reviewFindings(run, phaseNow(run)).some(isUnheard);
 }

@@ -61,7 +61,7 @@ function breachesAt(run: Run, event: RecordedEvent): Breach[] {
     case 'finding-resolved': {
       const { source } = findingOf(run, event.finding);
       const isConfirmed = event.by === 'reviewer' && run.rounds.at(-1)?.result === null;
-      return (source === 'reviewer' || source === 'self') && !isConfirmed
+      return ['reviewer', 'self', 'person'].includes(source) && !isConfirmed
         ? [['ledger', `${event.finding} was resolved without a reviewer.`]]
         : [];
     }

@@ -10,6 +10,7 @@ import type { Run } from '../model/run';
 import { whyNeedsEyes } from '../rules/planning/eyes';
 import { type BriefCheck, briefChecks } from './brief-checks';
 import { type ChangedPart, changesBetween } from './draft-changes';
+import { keyFilesOf } from './key-files';
 
 export type { BriefCheck };
 
@@ -44,7 +45,7 @@ export interface Brief {
   /** The commands that set a new worktree up, and those that run before the checks. */
   setupCommands: string[];
   prepareCommands: string[];
-  /** The single files that the plan's scopes name, from the top of the repository. */
+  /** The files that the plan sets out to change, from the top of the repository. */
   keyFiles: string[];
   scope: Scope;
   gates: Gate[];
@@ -135,7 +136,7 @@ export function briefOf(run: Run): Brief | null {
     checks,
     setupCommands: setup.settings.setup.map(commandLine),
     prepareCommands: setup.settings.prepare.map(commandLine),
-    keyFiles: keyFilesOf(contract, setup.site.folder),
+    keyFiles: keyFilesOf(draft, setup.site.folder),
     scope: contract.scope,
     gates: contract.approval_gates,
     review,
@@ -160,7 +161,10 @@ function attentionOf(run: Run, draft: Draft, review: BriefReview | null, checks:
   const isRevised = run.policy.planning === 'paired' && draft.version > 1 && review?.verdict !== 'skipped';
   const texts: Record<Attention['kind'], (string | false)[]> = {
     eyes: whyNeedsEyes(run, draft),
-    decision: run.decisions.map(({ kind, question }) => kind !== 'plan_approval' && question),
+    decision: [
+      ...run.decisions.map(({ kind, question }) => kind !== 'plan_approval' && question),
+      ...(draft.openDecisions ?? []).map((text) => `Open decision: ${text}`),
+    ],
     finding: findings.map((it) => !it.fix && !it.waiver && it.state !== 'resolved' && `${it.id} is open: ${it.claim}`),
     waiver: findings.map((it) => it.waiver !== null && `${it.id} was waived: ${it.claim}`),
     review: [
@@ -198,13 +202,6 @@ function tasksOf({ contract, profile }: Draft): BriefTask[] {
   };
   for (const { id } of contract.tasks) list(id);
   return listed;
-}
-
-function keyFilesOf(contract: Contract, folder: string): string[] {
-  const globs = new Set([...contract.tasks.flatMap((task) => task.scope), ...contract.scope.allowed]);
-  return [...globs]
-    .filter((glob) => !/[*?[\]{}!]|\/$|^\.$/.test(glob))
-    .map((file) => (folder === '' ? file : `${folder}/${file}`));
 }
 
 function reviewOf(run: Run, planning: Planning, draft: Draft): BriefReview | null {

@@ -1,8 +1,10 @@
 // Findings and decisions as they are shown.
+import { newFinding } from '../events/review';
 import { type Decision, type DecisionKind, type DecisionOption, optionsOf } from '../model/decisions';
 import { bySeverity, type Finding } from '../model/finding';
 import type { Run } from '../model/run';
 import type { TreeId } from '../model/steps';
+import { reviewResult } from '../rules/execution/existing-change';
 import { folderOf } from './status';
 
 export interface FindingView extends Finding {
@@ -26,7 +28,8 @@ export function findingViews(run: Run, maySettle: boolean): FindingView[] {
   // A paired review is not repeated, so the draft's word on a fix is the last until approval closes the finding.
   const drafts = run.planning?.review ? run.planning.drafts : [];
   const mended = new Set(drafts.flatMap(({ fixes }) => fixes.map(({ id }) => id)));
-  return run.findings.map((finding) => {
+  const waiting = run.next === null ? run.comments.map(({ at, ...claim }) => newFinding(claim, at)) : [];
+  return [...run.findings, ...waiting].map((finding) => {
     const { id, file, line, guard, source } = finding;
     const fate = source === 'plan' && finding.state === 'open' && mended.has(id) ? 'fixed' : fateOf(finding);
     const isOpen = fate === 'open' || fate === 'disputed';
@@ -41,7 +44,7 @@ export function findingViews(run: Run, maySettle: boolean): FindingView[] {
       folder: folderOf(run, place),
       treeNow: run.places[place]?.tree ?? null,
       decision: decision?.id ?? null,
-      ways: isOpen && maySettle ? waysOf(finding, decision) : [],
+      ways: isOpen && (maySettle || waiting.includes(finding)) ? waysOf(finding, decision) : [],
     };
   });
 }
@@ -89,9 +92,11 @@ const DECISION_TITLES: Record<DecisionKind, string> = {
   review_result: 'Fix the findings?',
 };
 
-export function decisionViews({ decisions }: Run): DecisionView[] {
-  return decisions.map((decision) => ({
+export function decisionViews(run: Run): DecisionView[] {
+  return run.decisions.map((decision) => ({
     ...decision,
+    // The person may have rejected some of its findings since it was put.
+    ...(decision.kind === 'review_result' && reviewResult(run)),
     title: DECISION_TITLES[decision.kind],
     choices: optionsOf(decision),
   }));

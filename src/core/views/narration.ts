@@ -39,7 +39,9 @@ export function describeWork(run: Run, work: Work): string {
     case 'install':
       return `Running ${commandLine(work.install.command)}`;
     case 'restore':
-      return `Restoring ${listOf(Object.keys(work.originals), 3)}`;
+      return work.losses
+        ? 'Bringing your work back'
+        : `Restoring ${listOf([...Object.keys(work.originals), ...(work.hidden ?? [])], 3)}`;
     case 'sync':
       return 'Preparing a worktree';
     case 'merge':
@@ -93,6 +95,14 @@ const WORTH_A_LINE: Work['kind'][] = [
   'merge',
 ];
 
+const LONG_CHECK_MS = 3000;
+
+/** A log that says nothing for minutes looks like a hang. */
+function mayBeLong(run: Run, work: Work): boolean {
+  if (work.kind !== 'check') return work.kind === 'prepare';
+  return ((run.latest[work.check] ?? run.baseline?.[work.check])?.durationMs ?? Infinity) >= LONG_CHECK_MS;
+}
+
 /** `run` may be from any time after the events. */
 export function newsOf(run: Run, events: readonly RecordedEvent[]): News[] {
   return events.flatMap((event) => {
@@ -105,7 +115,9 @@ export function newsOf(run: Run, events: readonly RecordedEvent[]): News[] {
 function narrate(run: Run, event: RecordedEvent): string | null {
   switch (event.type) {
     case 'step-started':
-      return WORTH_A_LINE.includes(event.work.kind) ? describeWork(run, event.work) : null;
+      return WORTH_A_LINE.includes(event.work.kind) || mayBeLong(run, event.work)
+        ? describeWork(run, event.work)
+        : null;
     case 'agent-faulted': {
       const call = run.attempts.findLast(({ stepId }) => stepId === event.stepId)?.call;
       return `${call?.agent ?? 'An agent'} gave no usable reply: ${oneLine(event.fault.message)}`;
@@ -125,6 +137,7 @@ function narrate(run: Run, event: RecordedEvent): string | null {
       return `Check ${listOf(event.checks)}: ${result}${result === 'pass' ? '' : `, ${oneLine(summary)}`} (${duration(durationMs)})`;
     }
     case 'turn-taken':
+      if (event.reply.status === 'question') return `${event.task}: the worker has a question.`;
       return `${event.task}: the worker says ${event.reply.status}. ${oneLine(event.reply.summary)}`.trim();
     case 'recovery-given':
       return `${event.task}: hypothesis: ${oneLine(event.hypothesis)}`;

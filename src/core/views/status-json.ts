@@ -5,7 +5,20 @@ import type { Outcome } from '../model/run';
 import type { TreeId } from '../model/steps';
 import type { Action, ProofView, Summary } from './summary';
 
-const COMMANDS: Action[] = ['decide', 'steer', 'rope', 'amend', 'retry', 'pause', 'resume', 'cancel', 'ship', 'undo'];
+const COMMANDS: Action[] = [
+  'decide',
+  'steer',
+  'rope',
+  'amend',
+  'retry',
+  'pause',
+  'resume',
+  'cancel',
+  'ship',
+  'undo',
+  'more',
+  'comment',
+];
 
 export interface Status {
   id: string;
@@ -63,6 +76,11 @@ export interface Status {
   dir: string;
   plan: string | null;
   previous: string | null;
+  /** The run that continues it. */
+  next: string | null;
+  /** Files with a change that may be the run's or the person's. */
+  unclear: string[];
+  started_at: string;
   /** Why the run is read-only. */
   damage: string | null;
 }
@@ -112,6 +130,9 @@ export function statusOf(run: Summary): Status {
     dir,
     plan: run.actions.includes('plan') ? `${dir}/plan.md` : null,
     previous: run.previous,
+    next: run.next,
+    unclear: run.unclear,
+    started_at: new Date(run.startedAt).toISOString(),
     damage,
   };
 }

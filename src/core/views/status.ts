@@ -65,7 +65,7 @@ function isUnshown(run: Run): boolean {
 /** Whether the checkout's files have been given the result, or it was made there. */
 export function isInCheckout(run: Run): boolean {
   const applied = run.shipped.some(({ how }) => how === 'apply' || how === 'commit');
-  return run.home === 'checkout' || applied || run.closing.delivery?.stage === 'verified';
+  return run.home === 'checkout' || applied || run.closing.delivery !== null;
 }
 
 /** The folder of a place, which need not exist yet. */

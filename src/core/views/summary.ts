@@ -44,6 +44,9 @@ interface Facts
   demo: boolean;
   /** The run that this one follows. */
   previous: string | null;
+  /** In a chain, the links before and after it. */
+  continues: string | null;
+  next: string | null;
   /** The file that it was started from. */
   source: string | null;
   isTaskList: boolean;
@@ -76,6 +79,8 @@ interface Facts
   tree: TreeId | null;
   /** Each change that it made to its files, undos included. */
   changes: readonly { from: TreeId; to: TreeId }[];
+  /** Files with a change that may be the run's or the person's. It is judged as the run's, and never undone or shipped. */
+  unclear: string[];
   contract: Contract | null;
 }
 
@@ -152,6 +157,9 @@ function factsOf(view: RunView): Facts {
   return {
     ...{ id, goal, preset, demo, previous, source, driven, dir, damage },
     ...{ startedAt, updatedAt, end, paused, rope, limits, changes, contract, standing, tree },
+    continues: setup.carried ? previous : null,
+    next: run.next,
+    unclear: run.unclear.map(({ path }) => path),
     isTaskList: setup.isTaskList ?? false,
     agents: Object.keys(setup.settings.agents),
     state: runState(view),

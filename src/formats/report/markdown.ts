@@ -1,4 +1,4 @@
-// The report for people. Without its front matter it is also a commit's or a pull request's description, so what a
+// The report for people. Without its front matter it is also a pull request's description, so what a
 // reader of the change needs comes first, and it names no path of the machine's where it can help it.
 import path from 'node:path';
 import { stringify } from 'yaml';
@@ -97,7 +97,7 @@ function tasksSection({ tasks, goal }: Report): string {
   return section('Tasks', list(items));
 }
 
-function filesSection({ files, artifacts, tasks }: Report): string {
+function filesSection({ files, artifacts, tasks, unclear }: Report): string {
   const items = files.slice(0, LISTED_PATHS).map(({ path: file, status, added, removed }) => {
     const size = added === null || removed === null ? 'binary' : `+${added} -${removed}`;
     return `${code(file)} (${status}, ${size})`;
@@ -106,6 +106,8 @@ function filesSection({ files, artifacts, tasks }: Report): string {
     'Changed files',
     files.length === 0 && tasks.length > 0 && 'The run changed no file.',
     list([...items, files.length > items.length && `${files.length - items.length} more, which the JSON report lists`]),
+    unclear.length > 0 &&
+      `It is unclear whether the run or you changed these, so they were judged as the run's, and are neither undone nor shipped: ${listOf(unclear.map(code), LISTED_PATHS)}.`,
     artifacts.length > 0 &&
       `Artifacts of the checks, which are not part of the change: ${listOf(artifacts.map(code), LISTED_PATHS)}.`,
   );

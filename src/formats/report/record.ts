@@ -42,7 +42,6 @@ export interface Report extends Omit<Status, 'criteria' | 'usage' | 'tasks' | 'c
   /** The standing and the reason in words that suit any reader: they name no flag. */
   title: string;
   headline: string;
-  started_at: string;
   ended_at: string | null;
   contract_hash: string | null;
   usage: Status['usage'] & SpendRecord & Record<'by_role' | 'by_task', (SpendRecord & { name: string })[]>;
@@ -88,7 +87,6 @@ export function recordOf(run: Summary, { files, env }: Surroundings): Report {
     ...status,
     title: run.title,
     headline: run.headline,
-    started_at: new Date(run.startedAt).toISOString(),
     ended_at: run.end && new Date(run.end.at).toISOString(),
     contract_hash: record.contractHash,
     usage: {

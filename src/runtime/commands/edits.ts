@@ -1,7 +1,9 @@
 // Tells a run in place which lines the person typed, so that they are neither held against its worker nor undone.
+import { isNamedLikeSecret } from '../../core/base/file-names';
 import type { TypedEdit } from '../../core/model/steps';
+import { ignoredAmong } from '../../workspace/delivery/secrets';
 import { gitLine } from '../../workspace/git/git';
-import { pin } from '../../workspace/git/trees';
+import { pin } from '../../workspace/git/pins';
 import { send } from '../driver/requests';
 import type { Project } from '../store/project';
 
@@ -21,7 +23,16 @@ export async function reportEdits(project: Project, id: string, saves: readonly 
     return blob;
   };
   const edits: TypedEdit[] = [];
-  for (const { path, before, after } of saves) {
+  const ignored = await ignoredAmong(
+    project.checkout,
+    saves.map(({ path }) => path),
+  );
+  // What no snapshot holds is not stored here either.
+  for (const { path, before, after } of saves.filter((save) => !ignored.includes(save.path))) {
+    if (isNamedLikeSecret(path)) {
+      await send(project, id, { type: 'files-saved', paths: [path] });
+      continue;
+    }
     const isSame = before === null || after === null ? before === after : Buffer.compare(before, after) === 0;
     if (!isSame) edits.push({ path, before: await stored(path, before), after: await stored(path, after) });
   }

@@ -1,72 +1,111 @@
 // Hands over a run's changes, and nothing else. Whatever can refuse does so before anything of the person's is changed.
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { UserError } from '../../core/base/errors';
-import { listOf } from '../../core/base/text';
-import type { Run } from '../../core/model/run';
+import { required, UserError } from '../../core/base/errors';
+import type { Run, Shipping } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
 import { whyNotShip } from '../../core/views/actions';
 import { findProgram } from '../../system/programs';
 import {
   advanceHead,
-  createBranch,
   createCommit,
   requireNewBranchName,
   requireNothingUnfinished,
+  setBranch,
   withCommittedSubmodules,
 } from '../../workspace/delivery/commit';
 import { findUpstream, openDraft, pushBranch } from '../../workspace/delivery/pull-request';
-import { type Dir, resolveRevision } from '../../workspace/git/git';
-import { treeOfCommit } from '../../workspace/git/repository';
-import { type Carried, carry } from '../../workspace/snapshots/history';
+import { resolveRevision } from '../../workspace/git/git';
+import { currentBranch, treeOfCommit } from '../../workspace/git/repository';
+import { isAncestor } from '../../workspace/history/arrivals';
 import { whileClaimed } from '../driver/checkout-claim';
-import { withRun } from '../driver/requests';
-import { branchNameFor, describeRun } from '../shipping/description';
-import { checkoutOf, currentTree, isInCheckout, pathsBetween, workOf, writeFiles } from '../shipping/result';
+import { type Recorder, withRun } from '../driver/requests';
+import { type Cargo, cargoForCommit, cargoForFiles, type Order, ShipRefusal } from '../shipping/cargo';
+import { type Footing, footingOn, isCommitted, linksAfter, linksSince, linksUpTo } from '../shipping/chain';
+import { commitMessage } from '../shipping/commit-message';
+import { branchNameFor, pullRequestBody } from '../shipping/description';
+import {
+  checkoutOf,
+  currentTree,
+  existingPlace,
+  isInCheckout,
+  mindingTheDisk,
+  pathsBetween,
+  writeFiles,
+} from '../shipping/result';
 import { verifyTree } from '../shipping/verify';
 import { type Project, runDir } from '../store/project';
+import { readRun } from '../store/runs';
 
-export type Way = { kind: 'apply' } | { kind: 'commit' } | { kind: 'branch'; name: string } | { kind: 'pr' };
+export { ShipRefusal };
 
-interface ShipOptions {
-  /** Replaces the objective as the commit's subject and the pull request's title. */
+export type Way =
+  { kind: 'apply' } | { kind: 'commit' } | { kind: 'branch'; name: string } | { kind: 'pr'; branch?: string };
+
+interface ShipOptions extends Pick<Order, 'all' | 'include'> {
+  /** Replaces the commit's subject and the pull request's title. */
   title?: string;
+  /** The whole message, as the person has edited it. */
+  message?: string;
   skipHooks?: boolean;
   /** Stops the checks, if they have to run. */
   signal?: AbortSignal;
 }
 
-export interface Shipped {
+export interface Shipped extends Pick<Cargo, 'paths' | 'leftAlone' | 'leftOut'> {
   /** The checkout's path, the commit's short id, the branch's name or the pull request's address. */
   where: string;
-  paths: string[];
-  /** Huge files and nested repositories that the run changed. They are not shipped. */
-  leftAlone: string[];
+  /** The ids of the chain's later links, whose work is not in it. */
+  later: string[];
 }
 
-interface Shipment extends ShipOptions {
+interface Shipment extends ShipOptions, Order {
   project: Project;
-  run: Run;
-  checkout: Dir;
+  links: Run[];
+  record: Recorder;
 }
 
-/** The run's changes on top of `base`. */
-type Result = Carried & { base: TreeId; paths: string[] };
+type Delivered = Omit<Shipped, 'later'> & Omit<Shipping, 'how'>;
 
 const SHORT_ID_CHARS = 12;
 
 export function shipRun(project: Project, id: string, how: Way, options: ShipOptions = {}): Promise<Shipped> {
-  return withRun(project, id, async (run, record) => {
+  const job = async (run: Run, record: Recorder): Promise<Shipped> => {
     const refusal = whyNotShip(run);
     if (refusal !== null) throw new UserError(refusal);
-    const checkout = await checkoutOf(project, run);
-    const [where, { paths, leftAlone }] = await ship({ ...options, project, run, checkout }, how);
-    await record({ type: 'shipped', how: how.kind, where });
-    return { where, paths, leftAlone };
-  });
+    if (options.message?.trim() === '')
+      throw new UserError('Nothing was shipped, because the commit message is empty.');
+    const [checkout, links] = await Promise.all([checkoutOf(project, run), linksUpTo(project, run)]);
+    const shipment = { ...options, project, run, checkout, links, record };
+    const { where, commit, branch, paths, leftAlone, leftOut } =
+      (await landedBefore(shipment, how)) ?? (await ship(shipment, how));
+    await record({ type: 'shipped', how: how.kind, where, commit, branch });
+    return { where, paths, leftAlone, leftOut, later: (await linksAfter(project, run)).map(({ setup }) => setup.id) };
+  };
+  return mindingTheDisk('ship', () => withRun(project, id, job));
 }
 
-function ship(shipment: Shipment, how: Way): Promise<[string, Result]> {
+/** The message that a commit of the run's unshipped work would get. */
+export async function commitMessageOf(project: Project, id: string, title?: string): Promise<string> {
+  const links = await linksUpTo(project, (await readRun(project, id)).run);
+  return commitMessage(linksSince(links, isCommitted), project.host.env, title);
+}
+
+/** A ship that was killed after its ref moved lacks only its record. Up to then, each of its writes can be repeated. */
+async function landedBefore({ run: { unfinished }, checkout }: Shipment, how: Way): Promise<Delivered | null> {
+  if (unfinished?.kind !== 'ship' || unfinished.how !== how.kind || how.kind === 'pr') return null;
+  const { commit, branch } = unfinished;
+  const ref = how.kind === 'branch' ? `refs/heads/${how.name}` : 'HEAD';
+  if (commit === undefined || !(await isAncestor(checkout, commit, ref))) return null;
+  const paths = await pathsBetween(
+    checkout,
+    await treeOfCommit(checkout, await resolveRevision(checkout, `${commit}^`)),
+    commit,
+  );
+  return { where: branch ?? commit.slice(0, SHORT_ID_CHARS), commit, branch, paths, leftAlone: [], leftOut: [] };
+}
+
+function ship(shipment: Shipment, how: Way): Promise<Delivered> {
   switch (how.kind) {
     case 'apply':
       return whileClaimed(shipment.project.host, shipment.checkout.path, () => shipFiles(shipment));
@@ -75,102 +114,125 @@ function ship(shipment: Shipment, how: Way): Promise<[string, Result]> {
     case 'branch':
       return shipBranch(shipment, how.name);
     case 'pr':
-      return shipPullRequest(shipment);
+      return shipPullRequest(shipment, how.branch);
   }
 }
 
-async function shipFiles(shipment: Shipment): Promise<[string, Result]> {
-  const result = await onFiles(shipment);
-  if (result.paths.length > 0) await verify(shipment, result.tree);
-  await writeFiles(shipment.checkout, result.base, result.tree);
-  return [shipment.checkout.path, result];
-}
-
-async function shipCommit(shipment: Shipment): Promise<[string, Result]> {
-  const { checkout, run } = shipment;
-  await requireNothingUnfinished(checkout);
-  const head = await resolveRevision(checkout, 'HEAD');
-  const result = await onCommit(shipment, head);
-  // Without the result in its files, the checkout would show the new commit as reverted.
-  const files = isInCheckout(run) ? null : await onFiles(shipment);
-  const commit = await commitOf(shipment, result, head);
-  if (files) await writeFiles(checkout, files.base, files.tree);
-  try {
-    await advanceHead(checkout, head, commit);
-  } catch (error) {
-    if (files) await writeFiles(checkout, files.tree, files.base);
+/** Journals what is about to be written. A refusal has put everything back, so it takes the intent back too. */
+async function intending({ record }: Shipment, shipping: Shipping, write: () => Promise<void>): Promise<void> {
+  await record({ type: 'intended', intent: { kind: 'ship', ...shipping } });
+  await write().catch(async (error: unknown) => {
+    if (error instanceof UserError) await record({ type: 'intended', intent: null });
     throw error;
-  }
-  return [commit.slice(0, SHORT_ID_CHARS), result];
+  });
 }
 
-async function shipBranch(shipment: Shipment, name: string): Promise<[string, Result]> {
-  const { checkout } = shipment;
-  await requireNewBranchName(checkout, name);
-  const head = await resolveRevision(checkout, 'HEAD');
-  const result = await onCommit(shipment, head);
-  await createBranch(checkout, name, await commitOf(shipment, result, head));
-  return [name, result];
+async function shipFiles(shipment: Shipment): Promise<Delivered> {
+  const cargo = await forFiles(shipment);
+  if (cargo.paths.length > 0) await verify(shipment, cargo.tree);
+  await intending(shipment, { how: 'apply' }, () => writeFiles(shipment.checkout, cargo.base, cargo.tree));
+  return { ...cargo, where: shipment.checkout.path };
 }
 
-async function shipPullRequest(shipment: Shipment): Promise<[string, Result]> {
-  const { project, run, checkout } = shipment;
+async function shipCommit(shipment: Shipment): Promise<Delivered> {
+  const { checkout, run, links } = shipment;
+  await requireNothingUnfinished(checkout);
+  const footing = await footingOn(checkout, links, await resolveRevision(checkout, 'HEAD'), false);
+  const cargo = await forCommit(shipment, footing);
+  // Without the result in its files, the checkout would show the new commit as reverted.
+  const files = isInCheckout(run) ? null : await forFiles(shipment);
+  const commit = await commitOf(shipment, cargo, footing);
+  await intending(shipment, { how: 'commit', commit }, async () => {
+    if (files) await writeFiles(checkout, files.base, files.tree);
+    await advanceHead(checkout, footing.parent, commit).catch(async (error: unknown) => {
+      if (files) await writeFiles(checkout, files.tree, files.base);
+      throw error;
+    });
+  });
+  return { ...cargo, where: commit.slice(0, SHORT_ID_CHARS), commit };
+}
+
+async function shipBranch(shipment: Shipment, branch: string): Promise<Delivered> {
+  const { checkout, run, links } = shipment;
+  const footing = await footingOn(
+    checkout,
+    links,
+    run.setup.site.origin?.commit ?? (await resolveRevision(checkout, 'HEAD')),
+    true,
+  );
+  const tip = await tipToMove(shipment, footing, branch);
+  const cargo = await forCommit(shipment, footing);
+  const commit = await commitOf(shipment, cargo, footing);
+  await intending(shipment, { how: 'branch', commit, branch }, () => setBranch(checkout, branch, commit, tip));
+  return { ...cargo, where: branch, commit, branch };
+}
+
+/** A branch is new, unless it is the chain's own and nobody has moved it or checked it out since. */
+async function tipToMove({ checkout }: Shipment, { stackedOn }: Footing, branch: string): Promise<string | undefined> {
+  const tip = stackedOn?.branch === branch ? await resolveRevision(checkout, `refs/heads/${branch}`) : null;
+  if (tip === stackedOn?.commit && (await currentBranch(checkout)) !== branch) return tip;
+  await requireNewBranchName(checkout, branch);
+  return undefined;
+}
+
+async function shipPullRequest(shipment: Shipment, wanted: string | undefined): Promise<Delivered> {
+  const { project, run, checkout, links } = shipment;
   const gh = await findProgram('gh', checkout.path, checkout.env);
   if (gh === null) {
     throw new UserError(
       'A pull request needs the GitHub CLI. Install it from https://cli.github.com, or ship to a branch.',
     );
   }
-  const upstream = await findUpstream(checkout);
-  const result = await onCommit(shipment, upstream.commit);
-  const { title, body } = await describeRun(project, run, shipment.title);
-  const branch = branchNameFor(run, title);
+  const upstream = await findUpstream(checkout, run.setup.site.origin);
+  const footing = await footingOn(checkout, links, upstream.commit, true);
+  const cargo = await forCommit(shipment, footing);
+  const [title = ''] = messageFor(shipment, footing).split('\n');
+  const { stackedOn } = footing;
+  const branch = wanted ?? stackedOn?.branch ?? branchNameFor(run, title);
   // An attempt that failed at the push or at `gh` has left its branch ready.
-  if ((await resolveRevision(checkout, `refs/heads/${branch}^{tree}`)) !== result.tree) {
-    await requireNewBranchName(checkout, branch);
-    await createBranch(checkout, branch, await commitOf(shipment, result, upstream.commit));
+  if ((await resolveRevision(checkout, `refs/heads/${branch}^{tree}`)) !== cargo.tree) {
+    const tip = await tipToMove(shipment, footing, branch);
+    await setBranch(checkout, branch, await commitOf(shipment, cargo, footing), tip);
   }
+  const commit = required(await resolveRevision(checkout, `refs/heads/${branch}`), 'the branch');
+  await shipment.record({ type: 'intended', intent: { kind: 'ship', how: 'pr', commit, branch } });
   await pushBranch(checkout, upstream.remote, branch, shipment.skipHooks ?? false);
+  if (stackedOn?.how === 'pr' && stackedOn.branch === branch)
+    return { ...cargo, where: stackedOn.where, commit, branch };
+
   const bodyFile = path.join(runDir(project, run.setup.id), 'pull-request.md');
-  await fs.writeFile(bodyFile, body);
-  return [await openDraft(checkout, gh, { head: branch, base: upstream.branch, title, bodyFile }), result];
+  await fs.writeFile(bodyFile, await pullRequestBody(project, stackedOn ? links : footing.links, title));
+  const where = await openDraft(checkout, gh, { head: branch, base: upstream.branch, title, bodyFile });
+  return { ...cargo, where, commit, branch };
 }
 
-async function onFiles(shipment: Shipment): Promise<Result> {
-  const { checkout, run } = shipment;
+async function forFiles(shipment: Shipment): Promise<Cargo> {
+  const { checkout, run, links } = shipment;
   const base = await currentTree(checkout, run, run.places.checkout?.tree ?? null);
-  const result = await onTree(shipment, base, 'later edits in the checkout. Take those out, or ship to a branch');
-  await writeFiles(checkout, base, result.tree, { dryRun: true });
-  return result;
+  const cargo = await cargoForFiles(shipment, linksSince(links, isInCheckout), base);
+  await writeFiles(checkout, base, cargo.tree, { dryRun: true });
+  return cargo;
 }
 
-async function onCommit(shipment: Shipment, parent: string | null): Promise<Result> {
-  const { checkout } = shipment;
-  const base = await treeOfCommit(checkout, parent);
-  const overlap = 'work of yours. Commit it (and for a pull request, push it), or commit the files yourself';
-  const result = await onTree(shipment, base, overlap);
-  if (result.paths.length === 0)
+async function forCommit(shipment: Shipment, footing: Footing): Promise<Cargo> {
+  const { project, checkout, run } = shipment;
+  const folder = isInCheckout(run) ? checkout : await existingPlace(project, run, run.home);
+  const cargo = await cargoForCommit(shipment, footing, folder);
+  if (cargo.paths.length === 0)
     throw new UserError("There is nothing to ship: the run's changes are already committed.");
-  return { ...result, tree: await withCommittedSubmodules(checkout, base, result.tree) };
+  return { ...cargo, tree: await withCommittedSubmodules(checkout, cargo.base, cargo.tree) };
 }
 
-async function onTree({ checkout, run }: Shipment, base: TreeId, overlap: string): Promise<Result> {
-  const carried = await carry(checkout, workOf(run), base);
-  if (carried.conflicts.length > 0) {
-    throw new UserError(
-      `Nothing was shipped. The run's changes to ${listOf(carried.conflicts, 20)} overlap ${overlap}.`,
-    );
-  }
-  return { ...carried, base, paths: await pathsBetween(checkout, base, carried.tree) };
+function verify({ project, run, all, signal = new AbortController().signal }: Shipment, tree: TreeId): Promise<void> {
+  return verifyTree(project, run, { tree, signal, mayShipAll: !all });
 }
 
-function verify({ project, run, signal = new AbortController().signal }: Shipment, tree: TreeId): Promise<void> {
-  return verifyTree(project, run, tree, signal);
+function messageFor({ message, project, title }: Shipment, { links }: Footing): string {
+  return message === undefined ? commitMessage(links, project.host.env, title) : `${message.trim()}\n`;
 }
 
-async function commitOf(shipment: Shipment, { tree }: Result, parent: string | null): Promise<string> {
-  const { project, run, checkout, skipHooks = false } = shipment;
+async function commitOf(shipment: Shipment, { tree }: Cargo, footing: Footing): Promise<string> {
+  const { checkout, skipHooks = false } = shipment;
   await verify(shipment, tree);
-  const { title, body } = await describeRun(project, run, shipment.title);
-  return createCommit(checkout, { tree, parent, message: `${title}\n\n${body}\n`, skipHooks });
+  return createCommit(checkout, { tree, parent: footing.parent, message: messageFor(shipment, footing), skipHooks });
 }

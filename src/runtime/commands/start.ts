@@ -6,14 +6,15 @@ import { policyFor } from '../../core/model/policy';
 import { type Role, ROLES, type Setup } from '../../core/model/setup';
 import { loadConfig } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
+import { earlierFrom } from '../preflight/earlier';
 import { equip, outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
 import { presetOf, type RunRequest, tailor } from '../preflight/request';
-import { chooseRoles, requireAgents } from '../preflight/roles';
+import { cautionsFor, chooseRoles, requireAgents } from '../preflight/roles';
 import { requireChanges, surveySite } from '../preflight/site';
 import { defineWork } from '../preflight/work';
 import type { Project } from '../store/project';
-import { resolveRunId } from '../store/runs';
+import { readRun, resolveRunId } from '../store/runs';
 
 export type { RunRequest } from '../preflight/request';
 export { NoAgent } from '../preflight/roles';
@@ -52,6 +53,7 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
     settings: { ...settings, roles, prepare },
     prompts,
     previous,
+    ...(previous !== null && { earlier: earlierFrom((await readRun(project, previous)).run) }),
     site,
   });
 
@@ -61,11 +63,11 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   }
   await requireStartable(setup, project);
   if (site.reviewBase !== null) await requireChanges(project, site, request.base);
-  return setup;
+  return { ...setup, cautions: cautionsFor(setup, host.env) };
 }
 
 /** Such as 20261225-101500-123-ab1c, so that ids sort by time without a journal being read. */
-function newRunId(now: Date): string {
+export function newRunId(now: Date): string {
   const time = now.toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
   return `${time}-${randomBytes(2).toString('hex')}`;
 }

@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { messageOf, UserError } from '../../core/base/errors';
 import type { Request } from '../../core/model/inputs';
 import type { Host } from '../../system/host';
+import { statAt } from '../../workspace/git/paths';
 import type { Line } from '../store/lock';
 import { REQUEST_SCHEMA } from './request-schema';
 
@@ -25,8 +26,9 @@ export function personAt({ env }: Host): string {
   }
 }
 
-/** Makes the run's key, once. */
-export async function createKey(dir: string): Promise<void> {
+/** Before the lock is served, and never replacing one, since a sender may have read it already. */
+export async function ensureKey(dir: string): Promise<void> {
+  if (await statAt(dir, 'control.key')) return;
   await fs.writeFile(keyFile(dir), randomBytes(24).toString('hex'), { mode: 0o600 });
 }
 

@@ -12,8 +12,10 @@ import { acquire, type Line } from '../store/lock';
 import { journalFile, runDir, type Project } from '../store/project';
 import { openStore, type Store } from '../store/store';
 import { checkoutClaim, driverName } from './checkout-claim';
-import { createKey, personAt, serve } from './control';
+import { ensureKey, personAt, serve } from './control';
 import { Drive, type DriveOptions } from './drive';
+import { asNextLink } from './next-link';
+import { takeOver } from './take-over';
 
 export type { DriveOptions };
 
@@ -41,8 +43,9 @@ export function startRun(project: Project, setup: Setup, options: DriveOptions =
   return drive(project, setup.id, options, async (dir, claim) => {
     const { started, events } = begin(setup, Date.now());
     await claim(rebuild(started, events));
-    await createRunFolder(dir, [started, ...events]);
-    return { store: await openStore(dir), events };
+    const create = (): Promise<void> => createRunFolder(dir, [started, ...events]);
+    await (setup.carried && setup.previous !== null ? asNextLink(project, setup.previous, setup, create) : create());
+    return { store: await openStore(project, dir), events };
   });
 }
 
@@ -56,18 +59,18 @@ export function resumeRun(
 }
 
 /** Drives an existing run from `input` on. */
-export function driveWith(
+export async function driveWith(
   project: Project,
   id: string,
   input: Request | Report,
   options: DriveOptions = {},
 ): Promise<Driver> {
+  await ensureKey(runDir(project, id));
   return drive(project, id, options, async (dir, claim) => {
-    const store = await openStore(dir);
+    const store = await takeOver(project, dir);
     try {
       const events = decide(store.run, { ...input, at: Date.now(), by: personAt(project.host) });
       if (input.type === 'resume') await claim(events.reduce(evolve, store.run));
-      await createKey(dir);
       await store.record(events);
       return { store, events };
     } catch (error) {
@@ -116,7 +119,7 @@ async function createRunFolder(dir: string, entries: Entry[]): Promise<void> {
     await fs.mkdir(draft, { recursive: true });
     const journal = await openJournal(journalFile(draft), BEGINNING);
     await journal.append(entries).finally(() => journal.close());
-    await createKey(draft);
+    await ensureKey(draft);
     await fs.rename(draft, dir);
   } catch (error) {
     await fs.rm(draft, { recursive: true, force: true });

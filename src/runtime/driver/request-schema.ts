@@ -50,6 +50,20 @@ const REQUESTS = {
     planHash: text.optional(),
     profile: profile.partial().optional(),
     limits: limits.optional(),
+    parts: z.array(z.object({ id: text, note: text })).optional(),
+    only: texts.optional(),
+  }),
+  comment: request('comment', {
+    comments: z.array(
+      z.object({
+        text,
+        file: text.nullable(),
+        line: number.nullable(),
+        quote: text.nullable(),
+        confirmed: z.boolean(),
+        tree: objectId,
+      }),
+    ),
   }),
   'reject-findings': request('reject-findings', { findings: texts, reason: text }),
   steer: request('steer', { text, finding: text.optional() }),

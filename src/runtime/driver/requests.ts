@@ -5,14 +5,16 @@ import type { Run } from '../../core/model/run';
 import { type Summary, summaryOf } from '../../core/views/summary';
 import { acquire, type Line, type Lock } from '../store/lock';
 import { runDir, type Project } from '../store/project';
-import { openStore } from '../store/store';
 import { readSummary } from '../store/summaries';
 import { driverName } from './checkout-claim';
 import { deliver, personAt } from './control';
 import { driveWith, RunBusy } from './driver';
 import { writeReport } from './publish';
+import { takeOver } from './take-over';
 
-type Use<T> = (run: Run, record: (input: Report | Request) => Promise<void>) => Promise<T>;
+/** Resolves to the run as it then is. */
+export type Recorder = (input: Report | Request) => Promise<Run>;
+type Use<T> = (run: Run, record: Recorder) => Promise<T>;
 
 /** Through the driver if there is one. Otherwise the request is recorded, and no agent or check is started. */
 export async function send(project: Project, id: string, request: Request): Promise<Summary> {
@@ -57,6 +59,14 @@ export async function withRun<T>(project: Project, id: string, use: Use<T>): Pro
   throw new RunBusy(id, taken);
 }
 
+/** Ends whatever a dead driver has left running. */
+export async function clearUpAfter(project: Project, { id, state, damage }: Summary): Promise<void> {
+  if (state !== 'interrupted' || damage !== null) return;
+  await withRun(project, id, () => Promise.resolve()).catch((error: unknown) => {
+    if (!(error instanceof RunBusy)) throw error;
+  });
+}
+
 function takeBriefly(project: Project, id: string): Promise<Lock | Line> {
   return acquire(runDir(project, id), { name: driverName(project.host), drives: false });
 }
@@ -64,13 +74,14 @@ function takeBriefly(project: Project, id: string): Promise<Lock | Line> {
 async function holding<T>(project: Project, id: string, lock: Lock, use: Use<T>): Promise<T> {
   const dir = runDir(project, id);
   try {
-    const store = await openStore(dir);
-    const record = async (input: Report | Request): Promise<void> => {
+    const store = await takeOver(project, dir);
+    const record: Recorder = async (input) => {
       await store.record(note(store.run, { ...input, at: Date.now(), by: personAt(project.host) }));
       // The report is a convenience that any later command can write again.
       await writeReport(project, summaryOf({ run: store.run, driven: false, dir, damage: null })).catch(
         () => undefined,
       );
+      return store.run;
     };
     return await use(store.run, record).finally(() => store.close());
   } finally {

@@ -6,7 +6,7 @@ import type { Run } from '../../core/model/run';
 import type { Place, Spend, Step } from '../../core/model/steps';
 import { describeWork } from '../../core/views/progress';
 import type { Launch } from '../../system/process';
-import { GitFailure } from '../../workspace/git/git';
+import { isDiskFull } from '../../workspace/git/git';
 import { perform } from '../effects/perform';
 import type { Project } from '../store/project';
 import type { RunLog } from '../store/run-log';
@@ -86,11 +86,4 @@ export class StepRunner {
     this.#queues.set(place, existing);
     return existing;
   }
-}
-
-/** Git has no code for it, and Belay runs git in the C locale. */
-function isDiskFull(error: unknown): boolean {
-  return error instanceof GitFailure
-    ? error.stderr.includes('No space left')
-    : (error as NodeJS.ErrnoException).code === 'ENOSPC';
 }

@@ -9,7 +9,7 @@ import { diffEntries } from '../../workspace/git/entries';
 import type { Dir } from '../../workspace/git/git';
 import { ifPresent } from '../../workspace/git/paths';
 import { treeOfCommit } from '../../workspace/git/repository';
-import { pin } from '../../workspace/git/trees';
+import { pin } from '../../workspace/git/pins';
 import { holds, stashedChange } from '../../workspace/history/arrivals';
 import { lostCommit, lostFiles } from '../../workspace/history/losses';
 import { recover } from '../../workspace/history/recovery';
@@ -43,7 +43,12 @@ function checkoutTree(
   previous: TreeId | null,
 ): Promise<{ tree: TreeId; changed: string[] }> {
   const indexFile = path.join(cacheDir(context.dir), `beside-${place}.index`);
-  return snapshot(dirOf(context, 'checkout'), { indexFile, previous, excluded: excludedPaths(context.run) });
+  return snapshot(dirOf(context, 'checkout'), {
+    indexFile,
+    previous,
+    excluded: excludedPaths(context.run),
+    byPerson: true,
+  });
 }
 
 export async function noteHoldings(context: StepContext, place: Attempt['call']['place']): Promise<void> {

@@ -3,20 +3,24 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Materials } from '../../agents/packets/compose';
 import type { Dir } from '../../workspace/git/git';
-import { changedFiles, diffText } from '../../workspace/git/trees';
+import { patchText } from '../../workspace/git/patch';
+import { changedFiles } from '../../workspace/git/trees';
+import { netChange } from '../../workspace/snapshots/history';
 import type { StepContext } from './context';
 
-export function materials({ project: { host } }: StepContext, dir: Dir, scratchDir: string): Materials {
+export function materials({ project: { host }, run }: StepContext, dir: Dir, scratchDir: string): Materials {
   return {
     installDir: host.installDir,
     env: host.env,
-    async changes(from, to) {
-      const [files, patch] = await Promise.all([changedFiles(dir, from, to), diffText(dir, from, to)]);
-      return { files, patch };
+    async changes(from, to, paths) {
+      const wanted = paths && new Set(paths);
+      const files = (await changedFiles(dir, from, to)).filter((file) => wanted?.has(file.path) ?? true);
+      return { files, patch: patchText(dir, from, to, paths) };
     },
+    withoutRun: async (tree) => (await netChange(dir, run.changes, tree))?.from ?? tree,
     async attach(name, text) {
       const file = path.join(scratchDir, path.basename(name));
-      await fs.writeFile(file, text, { mode: 0o600 });
+      await fs.appendFile(file, text, { mode: 0o600 });
       return file;
     },
   };

@@ -37,8 +37,9 @@ export async function observe(context: StepContext, place: Place): Promise<Resul
   const unseen = await hiddenWork(context, place, turn);
   const options = snapshotOptions(context, place);
   const excluded = options.excluded.filter((file) => !unseen.reclaimed?.includes(file));
+  const byPerson = authorIn(context.run, place).by === 'person';
   const [observation, compared] = await Promise.all([
-    context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous })),
+    context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous, byPerson })),
     turn ? compareHoldings(context, turn) : null,
   ]);
   const sighted = await sighting(context, place, observation, {
@@ -204,11 +205,12 @@ async function sighting(
 ): Promise<Sighting> {
   const dir = dirOf(context, place);
   const [branch, head] = place === 'checkout' ? await Promise.all([currentBranch(dir), headOf(context)]) : [null, null];
-  const seen = { ...observation, branch, head, typed: clues.typed.length };
+  const { branch: before, head: known } = placeOf(context.run, place);
+  const related = branch !== before && head === known;
+  const seen = { ...observation, branch, head, typed: clues.typed.length, ...(related && { related }) };
   const typed = author.by === 'person' ? [] : clues.typed;
   if (previous === null || observation.changed.length + typed.length === 0) return seen;
 
-  const known = placeOf(context.run, place).head;
   const commits = sinceMs !== null && known && head && known !== head ? await arrivals(dir, known, head, sinceMs) : [];
   const stashes = await Promise.all(popped.map(({ id }) => stashedChange(dir, id)));
   const brought = [

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { treeOf } from '../../core/model/lookup';
 import type { Finished, Work } from '../../core/model/steps';
 import { mergeTrees } from '../../workspace/git/merge';
-import { pin } from '../../workspace/git/trees';
+import { pin } from '../../workspace/git/pins';
 import { applyChange, restoreFiles } from '../../workspace/snapshots/apply';
 import { setAside } from '../../workspace/snapshots/hidden-work';
 import { auditJournal } from '../store/audit-journal';

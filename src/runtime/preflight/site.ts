@@ -3,12 +3,15 @@ import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import { clip } from '../../core/base/text';
 import type { Site } from '../../core/model/setup';
-import { type Dir, gitRecords } from '../../workspace/git/git';
+import { type Dir, gitRecords, orNull } from '../../workspace/git/git';
+import { foldersAbove, statAt } from '../../workspace/git/paths';
 import { ignoredPaths, reviewBase } from '../../workspace/git/repository';
 import { snapshotOnce } from '../../workspace/snapshots/snapshot';
 import type { Project } from '../store/project';
 import { stateFolder } from '../store/state-folder';
 
+const RULE_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'];
+const STYLE_SAMPLES = 8;
 const MOST_MESSAGES = 50;
 const LONGEST_MESSAGE_CHARS = 2000;
 
@@ -16,7 +19,12 @@ export class NothingChanged extends UserError {}
 
 export async function surveySite(project: Project, id: string, review: { base: string | null } | null): Promise<Site> {
   const { root, folder, checkout } = project;
-  const [ignored, base] = await Promise.all([ignoredPaths(checkout), review && reviewBase(checkout, review.base)]);
+  const [ignored, base, logStyle, ruleFiles] = await Promise.all([
+    ignoredPaths(checkout),
+    review && reviewBase(checkout, review.base),
+    latestSubjects(checkout),
+    ruleFilesIn(project),
+  ]);
   return {
     root,
     commonDir: project.commonDir,
@@ -24,8 +32,24 @@ export async function surveySite(project: Project, id: string, review: { base: s
     worktrees: worktreesFolder(project, id),
     ignored,
     reviewBase: base,
+    logStyle,
+    ruleFiles,
     ...(review?.base && { commitMessages: await messagesSince(checkout, review.base) }),
   };
+}
+
+async function latestSubjects(checkout: Dir): Promise<string[]> {
+  const log = ['log', '-z', '--format=%s', '--no-merges', `--max-count=${STYLE_SAMPLES}`, '--no-show-signature'];
+  return ((await orNull(gitRecords(checkout, log))) ?? []).map((subject) => clip(subject, 100));
+}
+
+/** In the project folder, and in each above it. */
+async function ruleFilesIn({ root, folder }: Project): Promise<string[]> {
+  const files = ['', ...foldersAbove(`${folder}/.`.replace(/^\//, ''))].flatMap((above) =>
+    RULE_FILES.map((name) => above + name),
+  );
+  const found = await Promise.all(files.map((file) => statAt(root, file)));
+  return files.filter((_, index) => found[index]);
 }
 
 /** The latest of them, oldest first. */

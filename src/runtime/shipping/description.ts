@@ -1,30 +1,31 @@
-// What a shipped commit or pull request says about itself.
+// What a pull request says about itself.
 import { maskSecrets } from '../../core/base/secrets';
-import { clip, inert, oneLine } from '../../core/base/text';
+import { clip, inert } from '../../core/base/text';
 import type { Run } from '../../core/model/run';
 import { summaryOf } from '../../core/views/summary';
 import { type Project, runDir } from '../store/project';
 import { reportOf } from '../store/report';
 
-interface Description {
-  title: string;
-  body: string;
-}
-
-const MOST_TITLE_CHARS = 72;
 /** GitHub refuses a description of more than 65,536 characters. */
 const MOST_BODY_CHARS = 60_000;
 const FRONT_MATTER = /^---\n.*?\n---\n/s;
 
-export async function describeRun(project: Project, run: Run, title: string | undefined): Promise<Description> {
-  const summary = summaryOf({ run, driven: false, dir: runDir(project, run.setup.id), damage: null });
-  const report = (await reportOf(project, summary, 'md')).replace(FRONT_MATTER, '');
-  const fit = (text: string): string => maskSecrets(inert(text), project.host.env).trim();
-  const [firstLine = ''] = fit(run.contract?.objective ?? run.setup.goal).split('\n');
-  const subject = title === undefined ? oneLine(firstLine.replace(/^#+\s+/, ''), MOST_TITLE_CHARS) : fit(title);
-  const body = fit(report);
-  const heading = `# ${subject}\n\n`;
-  return { title: subject, body: clip(body.startsWith(heading) ? body.slice(heading.length) : body, MOST_BODY_CHARS) };
+/** The report of each link whose work it holds, oldest first. */
+export async function pullRequestBody(project: Project, links: readonly Run[], title: string): Promise<string> {
+  const reports = await Promise.all(
+    links.map(async (run) => {
+      const summary = summaryOf({ run, driven: false, dir: runDir(project, run.setup.id), damage: null });
+      const report = (await reportOf(project, summary, 'md')).replace(FRONT_MATTER, '');
+      return clip(maskSecrets(inert(report), project.host.env).trim(), Math.floor(MOST_BODY_CHARS / links.length));
+    }),
+  );
+  const heading = `# ${title}\n\n`;
+  const body = reports.join('\n\n');
+  const issues = new Set(links.flatMap(({ setup }) => setup.issue?.url ?? []));
+  return [
+    body.startsWith(heading) ? body.slice(heading.length) : body,
+    ...[...issues].map((url) => `Closes ${url}`),
+  ].join('\n\n');
 }
 
 /** `belay/make-sum-add-ab1c`: the title, and the end of the run's id. */

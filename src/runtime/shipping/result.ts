@@ -4,7 +4,7 @@ import { listOf } from '../../core/base/text';
 import type { Change, Run } from '../../core/model/run';
 import type { Place, TreeId } from '../../core/model/steps';
 import { diffEntries } from '../../workspace/git/entries';
-import { type Dir, orNull } from '../../workspace/git/git';
+import { type Dir, isDiskFull, orNull } from '../../workspace/git/git';
 import { commonDirOf, findGitDir } from '../../workspace/git/repository';
 import { applyChange, conflictsOnDisk } from '../../workspace/snapshots/apply';
 import { snapshotOnce } from '../../workspace/snapshots/snapshot';
@@ -37,6 +37,18 @@ export function currentTree(dir: Dir, run: Run, previous: TreeId | null): Promis
 
 export async function pathsBetween(dir: Dir, from: TreeId, to: TreeId): Promise<string[]> {
   return (await diffEntries(dir, from, to)).map((change) => change.path);
+}
+
+/** Belay puts back what it had written, as far as a full disk lets it, and the journal knows what was under way. */
+export async function mindingTheDisk<T>(action: string, use: () => Promise<T>): Promise<T> {
+  try {
+    return await use();
+  } catch (error) {
+    if (!isDiskFull(error) && !(error instanceof Error && isDiskFull(error.cause ?? {}))) throw error;
+    throw new UserError(
+      `The disk is full, so the ${action} did not finish. Nothing is lost. Make room, then ${action} again.`,
+    );
+  }
 }
 
 /** With `dryRun`, only makes sure that the files could be written. */

@@ -1,13 +1,21 @@
 // A tree that the run did not verify is checked before it is shipped.
-import { UserError } from '../../core/base/errors';
+import { required } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
 import { isRunnable, type RunnableCheck } from '../../core/contract/contract';
 import type { Run } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
 import { evidenceOn, isTolerated } from '../../core/proof/evidence';
+import { resultTree } from '../../core/views/status';
 import type { Project } from '../store/project';
+import { ShipRefusal } from './cargo';
+import { pathsBetween } from './result';
 import { withScratchChecks } from './scratch-checks';
 
-export async function verifyTree(project: Project, run: Run, tree: TreeId, signal: AbortSignal): Promise<void> {
+export async function verifyTree(
+  project: Project,
+  run: Run,
+  { tree, signal, mayShipAll }: { tree: TreeId; signal: AbortSignal; mayShipAll: boolean },
+): Promise<void> {
   const checks = checksDue(run, tree);
   if (checks.length === 0) return;
   await withScratchChecks(project, run, { tree, signal }, async (runInCopy) => {
@@ -17,10 +25,13 @@ export async function verifyTree(project: Project, run: Run, tree: TreeId, signa
         isTolerated(run, { check, evidence: { ...found, tree, stepId, unknowns: 0 } }),
       );
       if (ok) continue;
-      throw new UserError(
-        `Nothing was shipped. The files to ship are not those that the run verified, and the check ${check.id} does ` +
-          `not pass on them: ${outcome.summary}. Commit any work of yours that the run relies on, or take out later ` +
-          `edits that break it, then ship again. The check's log is ${logFile}`,
+      const differing = await pathsBetween(project.checkout, tree, required(resultTree(run), 'a verified tree'));
+      throw new ShipRefusal(
+        `Nothing was shipped. The files to ship differ from those that the run verified, in ${listOf(differing, 20)}, ` +
+          `and the check ${check.id} does not pass on them: ${outcome.summary}. Its log is ${logFile}. Commit any work ` +
+          'of yours that the run relies on, or take out later edits that break it, then ship again.',
+        mayShipAll ? 'ship-all' : null,
+        differing,
       );
     }
   });

@@ -1,10 +1,11 @@
 // A run's state together with its journal: reading it, and appending to it under the lock.
-import path from 'node:path';
 import { messageOf, UserError } from '../../core/base/errors';
 import { evolve, rebuild, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
 import type { Run } from '../../core/model/run';
 import { openJournal, readJournal, type Cursor } from './journal';
-import { journalFile } from './project';
+import { openKeeper } from './keeper';
+import { journalFile, type Project } from './project';
+import { siteAt } from './relocation';
 
 export interface Loaded {
   run: Run;
@@ -27,15 +28,8 @@ export async function readHistory(dir: string): Promise<History> {
   const [started, ...events] = entries;
   if (started?.type !== 'run-started')
     throw new UserError(`${file} cannot be opened. ${damage ?? "It is empty. Delete the run's folder."}`);
-  return { started: relocated(started, dir), events: events as RecordedEvent[], cursor, damage };
-}
-
-/** A run goes with its repository. Otherwise resuming it in a copy would edit the original. */
-function relocated(started: RunStarted, dir: string): RunStarted {
-  const { setup } = started;
-  const commonDir = path.resolve(dir, '../../..');
-  if (commonDir === setup.site.commonDir || path.basename(commonDir) !== '.git') return started;
-  return { ...started, setup: { ...setup, site: { ...setup.site, commonDir, root: path.dirname(commonDir) } } };
+  const setup = { ...started.setup, site: await siteAt(dir, started.setup) };
+  return { started: { ...started, setup }, events: events as RecordedEvent[], cursor, damage };
 }
 
 export async function load(dir: string): Promise<Loaded> {
@@ -58,11 +52,12 @@ export interface Store {
 }
 
 /** The caller holds the run's lock. */
-export async function openStore(dir: string): Promise<Store> {
+export async function openStore({ checkout }: Project, dir: string): Promise<Store> {
   const loaded = await load(dir);
   if (loaded.damage !== null) throw new UserError(loaded.damage);
   const journal = await openJournal(journalFile(dir), loaded.cursor);
   let { run } = loaded;
+  const keeper = openKeeper(checkout, run.setup.id);
   return {
     get run() {
       return run;
@@ -70,14 +65,16 @@ export async function openStore(dir: string): Promise<Store> {
     async record(events) {
       if (events.length === 0) return;
       const next = events.reduce(evolve, run);
-      await journal.append(events).catch((error: unknown) => {
+      await Promise.all([keeper.keep(events), journal.append(events)]).catch((error: unknown) => {
         throw new UserError(
           `The journal cannot be written (${messageOf(error)}), so the run has stopped. ${DISK_REMEDY}`,
+          null,
+          { cause: error },
         );
       });
       run = next;
     },
-    close: () => journal.close(),
+    close: () => keeper.close().finally(() => journal.close()),
   };
 }
 

@@ -3,14 +3,12 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { execa } from 'execa';
 import type { Host } from '../../system/host';
+import { withoutHostVariables } from '../../system/host-variables';
 import type { Child, Environment, Launch, ProcessSpec } from '../../system/process';
 import { withoutGitLocation } from '../../workspace/git/git';
 import { endTree, MARKS_VARIABLE } from './process-tree';
 import { type LaunchOrder, neverStarted, type Notice, type Order } from './protocol';
 import { remoteChild, type RemoteChild } from './remote-child';
-
-/** These would tell a child that it is part of the editor, or of the Claude Code session that started Belay. */
-const HOST_VARIABLE = /^(?:ELECTRON_RUN_AS_NODE$|VSCODE_|CLAUDECODE$)/;
 
 /** The supervisor keeps nothing for long, so frequent collections cost it little. */
 const SMALL_HEAP = '--max-semi-space-size=2';
@@ -28,8 +26,7 @@ interface Connection {
 }
 
 export function startSupervisor(host: Host, extraEnv: Environment): Supervisor {
-  const variables = Object.entries(withoutGitLocation(host.env));
-  const inherited = Object.fromEntries(variables.filter(([name]) => !HOST_VARIABLE.test(name)));
+  const inherited = withoutHostVariables(withoutGitLocation(host.env));
   let connection = connect(host);
   const connections = [connection];
   let closed = false;

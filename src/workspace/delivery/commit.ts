@@ -6,7 +6,7 @@ import { clip, listOf } from '../../core/base/text';
 import type { TreeId } from '../../core/model/steps';
 import { withScratchCopy } from '../copies/scratch-copy';
 import { diffEntries, type Edit, editIndex, editTree, withTemporaryIndex } from '../git/entries';
-import { type Dir, git, GitFailure, gitLine, isEnabled, orNull, resolveRevision } from '../git/git';
+import { type Dir, git, GitFailure, gitLine, isDiskFull, isEnabled, orNull, resolveRevision } from '../git/git';
 import { mergeTrees } from '../git/merge';
 import { ifPresent, statAt } from '../git/paths';
 import { gitDirOf, treeOfCommit } from '../git/repository';
@@ -36,7 +36,7 @@ export async function explained<T>(action: Promise<T>, problem: string, remedy?:
   try {
     return await action;
   } catch (error) {
-    throw error instanceof GitFailure
+    throw error instanceof GitFailure && !isDiskFull(error)
       ? new UserError(`${problem}\n${clip(error.stderr, MOST_OUTPUT_CHARS)}`, remedy)
       : error;
   }
@@ -148,7 +148,8 @@ export async function requireNewBranchName(dir: Dir, name: string): Promise<void
   }
 }
 
-export async function createBranch(dir: Dir, name: string, commit: string): Promise<void> {
-  const create = git(dir, ['update-ref', '-m', 'belay ship', `refs/heads/${name}`, commit, ''], AS_PERSON);
-  await explained(create, `git could not create the branch ${name}. Choose another name.`);
+/** Makes the branch, or moves it on from `tip`. */
+export async function setBranch(dir: Dir, name: string, commit: string, tip = ''): Promise<void> {
+  const update = git(dir, ['update-ref', '-m', 'belay ship', `refs/heads/${name}`, commit, tip], AS_PERSON);
+  await explained(update, `git could not ${tip === '' ? 'create' : 'move'} the branch ${name}. Choose another name.`);
 }

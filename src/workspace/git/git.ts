@@ -1,6 +1,7 @@
 // Runs git so that nothing inherited can point it at another repository, and nothing of the person's is triggered.
 import { spawn } from 'node:child_process';
 import os from 'node:os';
+import type { Readable } from 'node:stream';
 import { UserError } from '../../core/base/errors';
 import type { Environment } from '../../system/process';
 import { decodeRecords } from './paths';
@@ -55,7 +56,8 @@ export function withoutGitLocation(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
 }
 
-export function gitBytes(dir: Dir, args: string[], options: GitOptions = {}): Promise<Buffer> {
+/** `ended` rejects with a `GitFailure` unless git exits with 0. */
+function spawnGit(dir: Dir, args: string[], options: GitOptions): { stdout: Readable; ended: Promise<void> } {
   const settings = options.asPerson ? [] : ISOLATED;
   const language = options.asPerson ? {} : { LC_ALL: 'C' };
   const env = {
@@ -65,23 +67,46 @@ export function gitBytes(dir: Dir, args: string[], options: GitOptions = {}): Pr
     GIT_TERMINAL_PROMPT: '0',
     ...options.env,
   };
-  return new Promise((resolve, reject) => {
-    const child = spawn('git', ['-C', dir.path, ...settings, ...args], { env, windowsHide: true });
-    const stdout: Buffer[] = [];
+  const child = spawn('git', ['-C', dir.path, ...settings, ...args], { env, windowsHide: true });
+  const ended = new Promise<void>((resolve, reject) => {
     const stderr: Buffer[] = [];
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
     child.on('error', (error: NodeJS.ErrnoException) => {
       const missing = 'git was not found. Install it from https://git-scm.com and put it on the PATH.';
       reject(error.code === 'ENOENT' ? new UserError(missing) : error);
     });
     child.on('close', (code) => {
-      if (code === 0) resolve(Buffer.concat(stdout));
+      if (code === 0) resolve();
       else reject(new GitFailure(args, code, Buffer.concat(stderr).toString().trim()));
     });
-    // A git that exits without reading its input gives the reason in its exit status.
-    child.stdin.on('error', () => undefined).end(options.input);
   });
+  // A git that exits without reading its input gives the reason in its exit status.
+  child.stdin.on('error', () => undefined).end(options.input);
+  return { stdout: child.stdout, ended };
+}
+
+export async function gitBytes(dir: Dir, args: string[], options: GitOptions = {}): Promise<Buffer> {
+  const { stdout, ended } = spawnGit(dir, args, options);
+  const chunks: Buffer[] = [];
+  stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+  await ended;
+  return Buffer.concat(chunks);
+}
+
+/** For output that may be too large to hold. */
+export async function* gitStream(dir: Dir, args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
+  const { stdout, ended } = spawnGit(dir, args, options);
+  // A reader that stops early ends git with a broken pipe, which is no failure.
+  ended.catch(() => undefined);
+  yield* stdout as AsyncIterable<Buffer>;
+  await ended;
+}
+
+/** Git has no code for it, and Belay runs git in the C locale. */
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof GitFailure
+    ? /No space left|Disk quota exceeded/.test(error.stderr)
+    : ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
 /** The output, exactly as printed. Throws a `GitFailure` unless git exits with 0. */

@@ -7,12 +7,16 @@ import { type Dir, gitBytes, gitLine, orNull } from './git';
 import { foldersAbove, withTemporaryFolder } from './paths';
 import { changeInside, commitHolding } from './submodule';
 
-/** Brings the change from `base` to `theirs` into `ours`. A path that conflicts stays as it is in `ours`. */
+/**
+ * Brings the change from `base` to `theirs` into `ours`. A path that conflicts stays as it is in `ours`. With `force`,
+ * lines that conflict are taken from `theirs`.
+ */
 export async function mergeTrees(
   dir: Dir,
   base: TreeId,
   ours: TreeId,
   theirs: TreeId,
+  force = false,
 ): Promise<{ tree: TreeId; conflicts: string[] }> {
   if (base === ours || ours === theirs) return { tree: theirs, conflicts: [] };
   const [ourChanges, theirChanges] = await Promise.all([diffEntries(dir, base, ours), diffEntries(dir, base, theirs)]);
@@ -24,7 +28,7 @@ export async function mergeTrees(
   for (const change of theirChanges) {
     const ourChange = ourChangeTo.get(change.path);
     if (ourChange && sameEntry(ourChange.to, change.to)) continue;
-    const merged = ourChange ? await mergeEntries(dir, ourChange, change) : change;
+    const merged = ourChange ? await mergeEntries(dir, ourChange, change, force) : change;
     if (!merged || (merged.to && isInTheWay(merged.path))) conflicts.push(change.path);
     else edits.push(merged);
   }
@@ -44,17 +48,17 @@ function pick(base: string, ours: string, theirs: string): string | null {
   return theirs === base ? ours : null;
 }
 
-async function mergeEntries(dir: Dir, ours: EntryChange, theirs: EntryChange): Promise<Edit | null> {
+async function mergeEntries(dir: Dir, ours: EntryChange, theirs: EntryChange, force: boolean): Promise<Edit | null> {
   const { from: base } = ours;
   if (!base || !ours.to || !theirs.to) return null;
   const mode = pick(base.mode, ours.to.mode, theirs.to.mode);
   const id = [base, ours.to, theirs.to].every(isRegularFile)
-    ? (pick(base.id, ours.to.id, theirs.to.id) ?? (await mergeText(dir, [ours.to, base, theirs.to])))
+    ? (pick(base.id, ours.to.id, theirs.to.id) ?? (await mergeText(dir, [ours.to, base, theirs.to], force)))
     : await mergeSubmodule(dir, ours, theirs);
   return mode === null || id === null ? null : { path: ours.path, to: { mode, id } };
 }
 
-function mergeText(dir: Dir, oursBaseTheirs: Entry[]): Promise<string | null> {
+function mergeText(dir: Dir, oursBaseTheirs: Entry[], force: boolean): Promise<string | null> {
   return withTemporaryFolder(async (folder) => {
     const files = await Promise.all(
       oursBaseTheirs.map(async ({ id }) => {
@@ -63,7 +67,9 @@ function mergeText(dir: Dir, oursBaseTheirs: Entry[]): Promise<string | null> {
         return file;
       }),
     );
-    const merged = await orNull(gitBytes(dir, ['merge-file', '--stdout', '--quiet', ...files]));
+    const merged = await orNull(
+      gitBytes(dir, ['merge-file', '--stdout', '--quiet', ...(force ? ['--theirs'] : []), ...files]),
+    );
     return merged && gitLine(dir, ['hash-object', '-w', '--no-filters', '--stdin'], { input: merged });
   });
 }

@@ -57,3 +57,17 @@ export async function holds(dir: Dir, tree: TreeId, { from, to }: Span): Promise
   const merged = await mergeTrees(dir, from, tree, to);
   return merged.tree === tree && merged.conflicts.length === 0;
 }
+
+export async function isAncestor(dir: Dir, commit: string, of: string | null): Promise<boolean> {
+  return of !== null && (await orNull(git(dir, ['merge-base', '--is-ancestor', commit, of]))) !== null;
+}
+
+/** Whether a commit has reached `target`: as it is, or amended, rebased or squashed. */
+export async function hasReached(dir: Dir, commit: string, target: string | null): Promise<boolean> {
+  if (await isAncestor(dir, commit, target)) return true;
+  const [from, to] = await Promise.all([
+    resolveRevision(dir, `${commit}^^{tree}`),
+    resolveRevision(dir, `${commit}^{tree}`),
+  ]);
+  return from !== null && to !== null && holds(dir, await treeOfCommit(dir, target), { from, to });
+}

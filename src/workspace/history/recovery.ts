@@ -3,11 +3,10 @@ import { listOf } from '../../core/base/text';
 import type { Loss, TreeId } from '../../core/model/steps';
 import { diffEntries, editIndex } from '../git/entries';
 import { type Dir, git, gitLine, orNull } from '../git/git';
-import { mergeTrees } from '../git/merge';
 import { currentBranch, treeOfCommit } from '../git/repository';
 import { withOriginals } from '../git/trees';
 import { applyChange } from '../snapshots/apply';
-import type { Span } from '../snapshots/history';
+import { carry, type Span } from '../snapshots/history';
 import { refsOf, tipOf } from './refs';
 
 const AS_PERSON = { asPerson: true };
@@ -33,8 +32,10 @@ export async function recover(dir: Dir, commonDir: string, losses: readonly Loss
 
   let tree = now;
   for (const { from, to, source } of changes) {
-    const merged = await mergeTrees(dir, from, tree, to);
+    const merged = await carry(dir, [{ from, to }], tree);
     tree = merged.tree;
+    if (merged.leftAlone.length > 0)
+      notes.push(`Belay keeps no copy of ${listOf(merged.leftAlone)}, so that is not back.`);
     if (merged.conflicts.length > 0) notes.push(notBack(merged.conflicts, source));
   }
   const { conflicts } = await applyChange(dir, now, tree);

@@ -14,7 +14,7 @@ import {
   sameEntry,
   withTemporaryIndex,
 } from '../git/entries';
-import { fingerprintOf, isFingerprint, isHuge } from '../git/fingerprint';
+import { fingerprintOf, isFingerprint } from '../git/fingerprint';
 import { type Dir, git, resolveRevision } from '../git/git';
 import { encodeRecords, foldersAbove, ifPresent, onDisk, statAt } from '../git/paths';
 import { treeOfCommit } from '../git/repository';
@@ -65,7 +65,7 @@ export async function restoreFiles(dir: Dir, originals: Originals): Promise<void
   const writable: EntryChange[] = [];
   for (const change of changes.filter(isWritable)) {
     const stats = await statAt(dir.path, change.path);
-    const wasMoved = isHuge(stats) && moved.some((entry) => sameEntry(entry, fingerprintOf(stats, empty.length)));
+    const wasMoved = stats?.isFile() && moved.some((entry) => sameEntry(entry, fingerprintOf(stats, empty.length)));
     if (!wasMoved) writable.push(change);
   }
   await writeEntries(dir, writable);
@@ -141,7 +141,7 @@ async function entriesOnDisk(dir: Dir, changes: readonly EntryChange[]): Promise
     if (stats.isDirectory()) {
       const nested = await submoduleAt(dir, file);
       if (nested) unstored.set(file, { mode: GITLINK, id: (await resolveRevision(nested, 'HEAD')) ?? '' });
-    } else if (isHuge(stats) && [from, to].some(isFingerprint)) {
+    } else if (stats.isFile() && [from, to].some(isFingerprint)) {
       unstored.set(file, fingerprintOf(stats, expected.id.length));
     } else {
       files.push({ path: file, to: expected });

@@ -2,6 +2,7 @@
 // When nothing has changed, it costs two git processes, side by side: one for known files and one for new ones.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { isNamedLikeSecret } from '../../core/base/file-names';
 import type { Observation, TreeId } from '../../core/model/steps';
 import {
   diffEntries,
@@ -38,6 +39,8 @@ interface SnapshotOptions {
   previous: TreeId | null;
   /** Paths that are not read from disk. A folder ends in a slash. */
   excluded: readonly string[];
+  /** What is new since `previous` is the person's. */
+  byPerson?: boolean;
 }
 
 type Request = SnapshotOptions & { afterCheck: boolean };
@@ -140,7 +143,10 @@ async function updateFor(dir: Dir, suspect: Suspect, request: Request): Promise<
   const stats = suspect.gone ? null : await statAt(dir.path, file);
   if (stats?.isDirectory()) return updateSubmodule(dir, file, request);
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return { edit: { path: file, to: null } };
-  if (!isHuge(stats) || (!isFingerprint(entry) && (await isTracked(dir, file)))) return { read: file };
+  // `git push --mirror` sends refs/belay, so the person's secrets stay out of every tree.
+  const isTheirs = entry === null ? request.previous === null || request.byPerson : isFingerprint(entry);
+  const isUnstored = isHuge(stats) || (isTheirs && stats.isFile() && isNamedLikeSecret(file));
+  if (!isUnstored || (!isFingerprint(entry) && (await isTracked(dir, file)))) return { read: file };
   return { edit: { path: file, to: fingerprintOf(stats, (request.previous ?? (await headTree(dir))).length) } };
 }
 
@@ -158,6 +164,7 @@ async function updateSubmodule(dir: Dir, folder: string, request: Request): Prom
     previous: request.previous === null ? null : await cachedTree(indexFile),
     excluded: pathsInside(folder, request.excluded),
     afterCheck: request.afterCheck,
+    byPerson: request.byPerson,
   });
   const to = { mode: GITLINK, id: await commitHolding(submodule, after.tree, head) };
   return { edit: { path: folder, to }, artifacts: artifacts.map((file) => `${folder}/${file}`) };

@@ -9,6 +9,7 @@ import type { AgentConfig } from '../../../src/core/model/agents';
 import type { Evidence } from '../../../src/core/model/evidence';
 import type { Claim, RoundResult } from '../../../src/core/model/finding';
 import { policyFor } from '../../../src/core/model/policy';
+import { placeOf } from '../../../src/core/model/lookup';
 import type { Run } from '../../../src/core/model/run';
 import { ROLES, type Role, type Settings, type Setup } from '../../../src/core/model/setup';
 import type { Call } from '../../../src/core/model/steps';
@@ -71,7 +72,8 @@ export function runAfter(events: Event[] = [], more: Partial<Setup> = {}): Run {
   const { started, events: opening } = begin(setup, at);
   const adoption = opening.filter(({ type }) => type === 'contract-adopted');
   const run = structuredClone(rebuild(started, [...adoption, ...events.map((event) => ({ ...event, at }))]));
-  run.checkpoints.push({ name: 'start', tree: 'start', task: null, changes: 0, at });
+  run.checkpoints.push({ name: 'start', tree: 'start', task: null, changes: 0, unjudged: {}, at });
+  placeOf(run, 'checkout').tree ??= 'start';
   return run;
 }
 
@@ -140,11 +142,12 @@ export async function compose(
       const entries = Object.entries(files ?? { 'src/sum.js': `from ${from} to ${to}` });
       return {
         files: entries.map(([path]) => ({ path, status: 'modified', added: 1, removed: 0 })),
-        patch: entries.map(([path, text]) => `diff --git a/${path} b/${path}\n@@ -0,0 +1 @@\n+${text}\n`).join(''),
+        patch: entries.map(([path, text]) => `diff --git a/${path} b/${path}\n@@ -0,0 +1 @@\n+${text}\n`),
       };
     },
+    withoutRun: async (tree) => `${tree} without the run`,
     async attach(name, text) {
-      attached[`/attached/${name}`] = text;
+      attached[`/attached/${name}`] = (attached[`/attached/${name}`] ?? '') + text;
       return `/attached/${name}`;
     },
   });

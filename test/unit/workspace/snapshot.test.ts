@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { text } from 'node:stream/consumers';
 import path from 'node:path';
 import { ignoredPaths } from '../../../src/workspace/git/repository';
-import { diffText, pin } from '../../../src/workspace/git/trees';
+import { patchText } from '../../../src/workspace/git/patch';
+import { pin } from '../../../src/workspace/git/pins';
 import { snapshot } from '../../../src/workspace/snapshots/snapshot';
 import { put } from '../../support/scratch';
 import { type Checkout, checkout, FILES } from './checkout';
@@ -191,9 +193,9 @@ describe('snapshot', () => {
     const start = await repo.tree();
     repo.write('art.psd', 'pixels');
     repo.writeHuge('data.bin');
-    const patch = await diffText(repo.dir, start, await repo.tree());
+    const patch = await text(patchText(repo.dir, start, await repo.tree()));
     assert.match(patch, /^\+oid sha256:/m);
-    assert.match(patch, /^\+\(a file of 26214401 bytes, too large to store\)$/m);
+    assert.match(patch, /^\+\(a file of 26214401 bytes, too large or too private to store\)$/m);
     assert.doesNotMatch(repo.git('cat-file', '--batch-all-objects', '--batch-check'), /26214401/);
   });
 

@@ -1,16 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { locateQuote } from '../../../src/workspace/git/locate';
 import { mergeTrees } from '../../../src/workspace/git/merge';
-import {
-  changedFiles,
-  diffText,
-  listFiles,
-  pin,
-  readFileAt,
-  unpinAll,
-  withOriginals,
-} from '../../../src/workspace/git/trees';
+import { patchText } from '../../../src/workspace/git/patch';
+import { pin, unpinAll } from '../../../src/workspace/git/pins';
+import { changedFiles, listFiles, readFileAt, withOriginals } from '../../../src/workspace/git/trees';
 import { applyChange } from '../../../src/workspace/snapshots/apply';
 import { type Checkout, checkout, FILES, TEN_LINES } from './checkout';
 
@@ -36,7 +31,7 @@ describe('trees', () => {
     repo.edit({ 'a.txt': 'first\n', '*.md': 'second\n', 'é.md': 'third\n', 'lib/a.txt': 'fourth\n' });
     const to = await repo.tree();
     const added = async (paths?: string[]) =>
-      (await diffText(repo.dir, from, to, paths)).match(/^\+(?!Subproject).*/gm)?.join(' ');
+      (await text(patchText(repo.dir, from, to, paths))).match(/^\+(?!Subproject).*/gm)?.join(' ');
     assert.equal(
       await added(),
       '+++ b/*.md +second +++ b/a.txt +first +++ b/lib +++ b/é.md +third +++ b/lib/a.txt +fourth',

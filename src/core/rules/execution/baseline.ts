@@ -20,13 +20,7 @@ export function takeBaseline(run: Run): Move {
   if (run.baseline) return undefined;
 
   const [first] = run.checkpoints;
-  const { origin } = run.setup.site;
-  if (!first && origin) return start(run, { kind: 'checkpoint', name: START, task: null, tree: origin.tree });
-  if (!first)
-    return (
-      fresh(run, 'checkout') ??
-      start(run, { kind: 'checkpoint', name: START, task: null, tree: treeOf(run, 'checkout') })
-    );
+  if (!first) return markStart(run);
   if (!run.places[run.home]) return [{ type: 'place-opened', place: run.home, tree: first.tree }];
 
   const set = closingChecks(run);
@@ -41,6 +35,15 @@ export function takeBaseline(run: Run): Move {
     refuseEndless(run, set) ??
     leaveOut(run, treeOf(run, run.home)) ?? [baselineTaken(run, treeOf(run, run.home)), ...heldNotices(run)]
   );
+}
+
+/** A run starts from where the last link of its chain ended, or from a commit, or else from the checkout. */
+function markStart(run: Run): Event[] {
+  const { carried, site } = run.setup;
+  const mark = (tree: TreeId): Event[] => start(run, { kind: 'checkpoint', name: START, task: null, tree });
+  if (site.origin && !carried?.tree) return mark(site.origin.tree);
+  const place = carried?.home ?? 'checkout';
+  return fresh(run, place) ?? mark(treeOf(run, place));
 }
 
 function resultsOn(run: Run, tree: TreeId): Reading[] {
@@ -121,7 +124,9 @@ export function requireFailingCheck(run: Run): Move {
 
 export function settleBaseline(run: Run): Move {
   if (run.tolerated) return undefined;
-  const failing = alreadyFailing(run);
+  // What a change under review has mended has to stay so, and there is nothing to ask.
+  const isMended = ({ check }: Reading): boolean => evidenceOn(run, check, treeOf(run, run.home))?.result === 'pass';
+  const failing = alreadyFailing(run).filter((reading) => examinedBase(run) === null || !isMended(reading));
   if (failing.length === 0) return [{ type: 'baseline-settled', tolerated: [] }];
   const ids = listOf(failing.map(({ check }) => check.id));
   const fails = failing.length === 1 ? `The check ${ids} fails` : `The checks ${ids} fail`;

@@ -2,14 +2,16 @@
 import { oneLine, plural } from '../../base/text';
 import { isRunnable, CLEANUP, FIX } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
-import { examinedBase, contractOf, treeOf } from '../../model/lookup';
+import { spentBudget } from '../../model/limits';
+import { examinedBase, contractOf, hasFullProof, treeOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
+import { reviewsInPhase } from '../../model/usage';
 import { checksShowNothing } from '../../proof/check-rows';
 import { closingChecks, readings, describeFailures, shortfalls } from '../../proof/evidence';
 import { whyNotDone } from '../../proof/proof';
 import { reportViolations } from '../../proof/reports';
 import { needsFixing, needsRound } from '../../proof/review';
-import { inform, halt, start, together, type Move } from '../common/moves';
+import { inform, halt, start, together, type Move, WAIT } from '../common/moves';
 import { attest } from '../review/attestation';
 import { openRound } from '../review/round';
 import { verify } from './checks';
@@ -29,6 +31,7 @@ export function close(run: Run): Event[] {
     guardSkippedWork(run) ??
     fixFailures(run) ??
     holdReports(run) ??
+    heedNotes(run) ??
     (hasTurnLeft ? cleanUp(run) : undefined) ??
     replayAtClose(run) ??
     examine(run) ??
@@ -71,6 +74,24 @@ function holdReports(run: Run): Move {
   return [openFix(run, null), ...raise(run, violations, context)];
 }
 
+/** A note that came after the last turn began gets a turn of its own, unless that would cost the run its success. */
+function heedNotes(run: Run): Move {
+  if (unreadNotes(run).length === 0 || whyNoTurn(run) !== null) return undefined;
+  const feedback =
+    'The person left a note after the last turn began. Do what it asks, or say why nothing has to change.';
+  return run.steps.length > 0 ? WAIT : [openFix(run, feedback)];
+}
+
+const unreadNotes = ({ guidance }: Run): Run['guidance'] => guidance.filter(({ unread }) => unread);
+
+function whyNoTurn(run: Run): string | null {
+  if (!hasFullProof(run) || (run.policy.offerFix && !run.closing.fixWanted))
+    return 'No worker had a turn after this note';
+  const hasNoRound = run.policy.review !== 'never' && reviewsInPhase(run) >= run.limits.max_reviews;
+  const isSpent = run.iterations >= run.limits.max_iterations || hasNoRound || spentBudget(run);
+  return isSpent ? 'No turn was left for this note' : null;
+}
+
 function cleanUp(run: Run): Move {
   const isDue = run.profile.cleanup && run.changes.length > 0 && !run.tasks.some(({ spec }) => spec.id === CLEANUP);
   return isDue ? [openCleanup(run)] : undefined;
@@ -99,13 +120,10 @@ function succeed(run: Run): Event[] {
   ).length;
   const reason =
     skipped > 0 ? `${proof} One check was enough, so ${plural(skipped, 'task was', 'tasks were')} skipped.` : proof;
-  const lastCall = run.attempts.at(-1)?.startedAt ?? 0;
-  const unread = run.guidance.filter(({ kind, at }) => kind === 'note' && at > lastCall);
+  const unread = unreadNotes(run).map(({ text }) => `${whyNoTurn(run) ?? ''}, so no worker read it: ${oneLine(text)}`);
   return [
-    ...unread.map(({ text }) =>
-      inform('unread-note', `This note came after the last call, so no agent read it: ${oneLine(text)}`),
-    ),
+    ...unread.map((text) => inform('unread-note', text)),
     citation(run, closingChecks(run), { accepted: true }),
-    { type: 'run-ended', outcome: 'succeeded', reason },
+    { type: 'run-ended', outcome: 'succeeded', reason: [reason, ...unread.slice(-1)].join(' ') },
   ];
 }

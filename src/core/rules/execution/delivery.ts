@@ -19,8 +19,12 @@ export function deliver(run: Run): Move {
   const origin = required(run.checkpoints[0], 'the start').tree;
   const apply = (from: string, to: string): Event[] =>
     fresh(run, 'checkout') ?? start(run, { kind: 'apply', place: 'checkout', task: null, from, to });
-  if (delivery?.stage === 'withdrawing') return apply(delivery.tree, origin);
-  if (delivery?.tree !== result) return apply(delivery?.tree ?? origin, result);
+  if (!delivery)
+    return (
+      fresh(run, 'checkout') ?? [{ type: 'delivery-moved', delivery: { stage: 'applying', tree: origin, why: '' } }]
+    );
+  if (delivery.stage === 'withdrawing') return apply(delivery.tree, origin);
+  if (delivery.tree !== result) return apply(delivery.tree, result);
   if (delivery.stage === 'verified') return undefined;
 
   const set = { place: 'checkout', checks: contractOf(run).checks, apart: true } as const;
@@ -50,6 +54,9 @@ export function deliveryApplied(
       return [halt(`${failed} It is still applied, because ${listOf(conflicts)} changed since.`)];
     return [{ type: 'delivery-moved', delivery: null }, halt(`${failed} ${KEPT}`)];
   }
-  if (conflicts.length > 0) return [halt(`The result conflicts with your changes to ${listOf(conflicts)}. ${KEPT}`)];
+  if (conflicts.length > 0) {
+    const unapplied: Event[] = delivery?.stage === 'applying' ? [{ type: 'delivery-moved', delivery: null }] : [];
+    return [...unapplied, halt(`The result conflicts with your changes to ${listOf(conflicts)}. ${KEPT}`)];
+  }
   return [{ type: 'delivery-moved', delivery: { stage: 'applied', tree: to, why: '' } }];
 }

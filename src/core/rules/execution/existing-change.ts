@@ -2,6 +2,7 @@
 import { plural } from '../../base/text';
 import { FIX } from '../../contract/contract';
 import type { Event } from '../../events/evolve';
+import type { Wording } from '../../model/decisions';
 import { examinedBase, treeOf } from '../../model/lookup';
 import type { Run } from '../../model/run';
 import type { Finished } from '../../model/steps';
@@ -30,22 +31,24 @@ export function offerFix(run: Run): Move {
     giveVerdict(run) ??
     (needsRound(run) ? openRound(run) : undefined);
   if (reviewing) return reviewing;
+  if (reviewFindings(run, 'code').length + shortfalls(run, set).length === 0) return undefined;
+  const { question, ...about } = reviewResult(run);
+  return [ask('review_result', question, about)];
+}
+
+export function reviewResult(run: Run): Pick<Wording, 'question' | 'detail' | 'findings'> {
   const open = reviewFindings(run, 'code');
-  const failures = shortfalls(run, set);
-  if (open.length + failures.length === 0) return undefined;
+  const failures = shortfalls(run, closingChecks(run));
   const found = [
     open.length > 0 && plural(open.length, 'finding'),
     failures.length > 0 && plural(failures.length, 'failing check'),
   ];
-  const detail = [...open.map(({ id, severity, claim }) => `${id} (${severity}) ${claim}`), describeFailures(failures)]
-    .join('\n')
-    .trim();
-  return [
-    ask('review_result', `The review ended with ${found.filter(Boolean).join(' and ')}. Fix now?`, {
-      detail,
-      findings: open.map(({ id }) => id),
-    }),
-  ];
+  const lines = [...open.map(({ id, severity, claim }) => `${id} (${severity}) ${claim}`), describeFailures(failures)];
+  return {
+    question: `The review ended with ${found.filter(Boolean).join(' and ') || 'nothing that is still open'}. Fix now?`,
+    detail: lines.join('\n').trim(),
+    findings: open.map(({ id }) => id),
+  };
 }
 
 function giveVerdict(run: Run): Move {

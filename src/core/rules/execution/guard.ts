@@ -55,11 +55,21 @@ export function originalsOf(findings: readonly Finding[]): Originals {
 }
 
 /** All that differs from the last checkpoint, which takes in what a held task left in the same folder. */
-export function unverifiedChanges(run: Run, task: TaskState): Originals {
+function sinceCheckpoint(run: Run, task: TaskState): Originals {
   const unverified = run.tasks.filter(
     (other) => other.place === task.place && other.status !== 'done' && other !== task,
   );
   return Object.fromEntries([task, ...unverified].toReversed().flatMap(({ touched }) => Object.entries(touched)));
+}
+
+/** The files of a chain's unshipped work, which is read as one change. */
+function carriedChanges({ setup: { carried, site } }: Run): Originals {
+  const { reviewBase } = site;
+  return Object.fromEntries(reviewBase === null ? [] : (carried?.paths.map((path) => [path, reviewBase]) ?? []));
+}
+
+export function unverifiedChanges(run: Run, task: TaskState): Originals {
+  return { ...sinceCheckpoint(run, task), ...carriedChanges(run) };
 }
 
 /** What the guard reads in the task's changes, and what no snapshot shows of them. */
@@ -145,13 +155,15 @@ export function holdLosses(run: Run, task: TaskState): Move {
 
 /** A check that no earlier task ran is still compared with the start, so every task's changes may explain its report. */
 function inspectionsFor(run: Run, task: TaskState): Inspection[] {
-  const isBehind = checksOf(run, task).some(({ id }) => run.standing[id]?.tree !== task.base);
+  const isBehind = checksOf(run, task).some(
+    ({ id }) => run.standing[id]?.tree !== task.base || run.standing[id].result !== 'pass',
+  );
   return (isBehind ? run.tasks : [task]).flatMap(({ inspection }) => inspection ?? []);
 }
 
 /** What Restore would put back. A task that has changed nothing yet answers for what the run did before it. */
 function referenceOf(run: Run, task: TaskState): Originals {
-  const own = unverifiedChanges(run, task);
+  const own = sinceCheckpoint(run, task);
   return Object.keys(own).length > 0 ? own : startOf(run);
 }
 
@@ -256,7 +268,9 @@ export function raise(
 /** A file goes back as far as the person last accepted it under the same rule, and no further. */
 function originalsFor(run: Run, { source, rule, file }: Violation, changed: Originals): Originals {
   if (rule === HIDDEN_SOURCE || rule === WORK_LOST) return {};
-  if (file === null || !Object.hasOwn(changed, file)) return changed;
+  if (file === null) return changed;
+  const carried = carriedChanges(run)[file];
+  if (!Object.hasOwn(changed, file)) return typeof carried === 'string' ? { [file]: carried } : changed;
   const accepted = run.findings.findLast(
     (each) => each.rejection && each.source === source && each.guard?.rule === rule && each.file === file,
   );

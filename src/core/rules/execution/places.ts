@@ -107,16 +107,14 @@ function warnOfOverlaps(run: Run, place: Place, booked: Event[]): Event[] {
 }
 
 /** Why an in-place run cannot go on, when the checkout has moved to another branch under it. */
-export function branchSwitch(run: Run, place: Place, { branch }: Sighting): string | undefined {
+export function branchSwitch(run: Run, place: Place, { branch, related }: Sighting): string | undefined {
   const { branch: expected, strayed } = placeOf(run, place);
-  if (
-    strayed?.chosen ||
-    place !== 'checkout' ||
-    run.home !== 'checkout' ||
-    run.checkpoints.length === 0 ||
-    branch === expected
-  )
-    return undefined;
+  const isWorkedIn = place === 'checkout' && run.home === 'checkout' && run.checkpoints.length > 0;
+  const isChosen = strayed?.chosen === 'anyway' || (strayed?.chosen === 'if-related' && related);
+  if (!isWorkedIn || branch === expected || isChosen) return undefined;
   const name = (value: string | null): string => (value === null ? 'a detached HEAD' : `branch ${value}`);
-  return `The checkout was switched from ${name(expected)} to ${name(branch)}. Switch back and resume, or resume with a note to go on where it is now.`;
+  const advice = related
+    ? 'Resume to go on there, or switch back first.'
+    : 'That has other commits. Switch back and resume, or resume with a note to go on there all the same.';
+  return `The checkout was switched from ${name(expected)} to ${name(branch)}. ${advice}`;
 }

@@ -19,7 +19,9 @@ import { fresh } from './places';
 function workerCall(run: Run, task: TaskState): CallTo<'worker'> {
   const { id, agent, investigate } = task.spec;
   const carriesFindings = id === FIX || (run.policy.review === 'each-turn' && !investigate);
-  const reviewed = carriesFindings ? reviewFindings(run, 'code').filter(({ state }) => state === 'open') : [];
+  // The next link of a chain has one task, which answers for all that it took over.
+  const reviewed =
+    carriesFindings || run.setup.carried ? reviewFindings(run, 'code').filter(({ state }) => state === 'open') : [];
   const findings = [...violationsOf(run, task), ...reviewed].map((finding) => finding.id);
   const more = { agent: agent ?? run.roles.worker, task: id, place: task.place, readOnly: investigate, findings };
   return callTo(run, 'worker', `turn:${id}:${task.turns + 1}`, more);

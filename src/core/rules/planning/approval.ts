@@ -112,7 +112,8 @@ export function planAgain(run: Run, { keepSpec = true } = {}): Event[] {
   ];
 }
 
-export function revise(run: Run, note: string): Event[] {
+/** A second revision of the whole begins again, with a new review. One that is confined to some parts never does. */
+export function revise(run: Run, note: string, opened?: string[]): Event[] {
   const hasHadRevision = run.policy.planning === 'paired' && planningOf(run).drafts.length > 1;
-  return hasHadRevision ? planAgain(run) : [{ type: 'revision-requested', note }];
+  return hasHadRevision && !opened ? planAgain(run) : [{ type: 'revision-requested', note, opened }];
 }

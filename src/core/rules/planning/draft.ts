@@ -11,6 +11,7 @@ import type { Run } from '../../model/run';
 import { type AnswerOf, answerTo, callTo, consult } from '../common/calls';
 import { ask, inform, start, WAIT, type Move } from '../common/moves';
 import { takeResponses } from '../review/ledger';
+import { strayChanges } from './parts';
 
 const MOST_REFUSALS = 2;
 
@@ -72,6 +73,8 @@ export function obtainDraft(
   if (unstartable.length > 0 && planning.refusals.length === 0)
     return [{ type: 'draft-refused', problems: unstartable }];
   const draft = draftFrom(run, planning, contract, reply);
+  const stray = strayChanges(planning, draft);
+  if (stray.length > 0) return [{ type: 'draft-refused', problems: stray }];
   return [
     { type: 'draft-accepted', draft, rival },
     ...(rival ? [] : unstartable.map((why) => inform('unstartable-check', why))),
@@ -91,8 +94,12 @@ function bound(run: Run, { direction }: Frame, proposed: Record<string, unknown>
   const withDirection = (key: string, statements: { text: string }[]): unknown[] => [
     ...new Set([...statements.map(({ text }) => text), ...listed(key)]),
   ];
+  // A criterion that the person has since had reworded stays as they have it.
   const asDirected = (criterion: unknown): unknown => {
-    const text = direction.criteria.find(({ id }) => id === fieldOf(criterion, 'id'))?.text;
+    const isIt = ({ id }: { id: string }): boolean => id === fieldOf(criterion, 'id');
+    if (run.planning?.opened?.some((id) => isIt({ id }))) return criterion;
+    const directed = direction.criteria.find(isIt);
+    const text = directed && (run.planning?.drafts.at(-1)?.contract.criteria.find(isIt) ?? directed).text;
     return text === undefined ? criterion : { ...(criterion as object), text };
   };
   return {
@@ -145,5 +152,11 @@ function draftFrom(run: Run, planning: Planning, contract: Contract, reply: Repl
     sections: rows.map((row) => ({ row, text: textOf(row) })),
     profile: profileFor(run.setup.settings, { ...reply.profile, review_depth }),
   };
-  return { ...body, version: planning.drafts.length + 1, hash: hashOf(body), fixes: reply.fixes };
+  return {
+    ...body,
+    version: planning.drafts.length + 1,
+    hash: hashOf(body),
+    fixes: reply.fixes,
+    openDecisions: reply.open_decisions,
+  };
 }

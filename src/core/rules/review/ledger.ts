@@ -9,7 +9,7 @@ import type { TreeId } from '../../model/steps';
 
 /** Hands out the ids that follow the ledger's last. */
 export function findingIds(run: Run): () => string {
-  let count = run.findings.length;
+  let count = Math.max(run.findings.length, Number(run.comments.at(-1)?.id.slice(2) ?? 0));
   return () => `F-${++count}`;
 }
 

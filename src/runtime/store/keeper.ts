@@ -1,0 +1,39 @@
+// Every tree that the journal names is pinned as it is written there, since git may collect garbage at any moment.
+import type { RecordedEvent } from '../../core/events/evolve';
+import type { TreeId } from '../../core/model/steps';
+import { type Dir, orNull } from '../../workspace/git/git';
+import { foldPins, pinEach } from '../../workspace/git/pins';
+
+/** In any event, the fields that hold a tree, and those that hold one for each path. */
+const TREES = new Set(['tree', 'from', 'to', 'base', 'onto']);
+const TREES_BY_PATH = new Set(['originals', 'touched', 'guarded', 'restoring']);
+const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
+
+export interface Keeper {
+  keep(events: readonly RecordedEvent[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A tree that is gone already cannot be helped here. The step that needs it will say so. */
+export function openKeeper(repository: Dir, runId: string): Keeper {
+  const tried = new Set<TreeId>();
+  const held: TreeId[] = [];
+  return {
+    async keep(events) {
+      const trees = [...new Set(treesIn(events))].filter((tree) => !tried.has(tree));
+      for (const tree of trees) tried.add(tree);
+      if (trees.length > 0 && (await orNull(pinEach(repository, runId, trees))) !== null) held.push(...trees);
+    },
+    async close() {
+      if (held.length > 1) await orNull(foldPins(repository, runId, held));
+    },
+  };
+}
+
+function treesIn(value: unknown, isTree = false): TreeId[] {
+  if (typeof value === 'string') return isTree && OBJECT_ID.test(value) ? [value] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    treesIn(inner, isTree || TREES_BY_PATH.has(key) || (TREES.has(key) && typeof inner === 'string')),
+  );
+}
