@@ -14,7 +14,7 @@ export function wholeNumber(least: number, most?: number): (text: string) => num
   };
 }
 
-function positiveNumber(text: string): number {
+export function positiveNumber(text: string): number {
   const value = DECIMAL.test(text) ? Number(text) : NaN;
   if (Number.isFinite(value) && value > 0) return value;
   throw new InvalidArgumentError('Give a number above 0, without a unit.');

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Problem, UserError } from '../core/base/errors';
+import { FileError, type Problem, UserError } from '../core/base/errors';
 import { completeCheck } from '../core/contract/check-rules';
 import type { Check } from '../core/contract/contract';
 import { withSlashes } from '../core/contract/paths';
@@ -83,8 +83,9 @@ async function loadLayer(file: string, context: LayerContext, mustExist = false)
     return '';
   });
   const { layer, problems } = parseLayer(text, context);
-  if (!layer) throw new UserError(problems.map(({ line, message }) => `${file}:${line ?? 1}: ${message}`).join('\n'));
-  return layer;
+  if (layer) return layer;
+  const faults = problems.map(({ line, message }) => `${file}:${line ?? 1}: ${message}`);
+  throw new FileError(faults.join('\n'), path.resolve(file), problems[0]?.line ?? 1);
 }
 
 /** The paths of a file at the top, made relative to the project folder, so that they name the same places. */

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { sendTest } from '../../src/runtime/notify/ntfy';
-import { installNtfy, NTFY_TOKEN, startNtfy } from '../support/ntfy-server';
-import { DONE, FIX, succeeded, waitsFor, world } from '../support/world';
-import { ADDS } from '../unit/cli/support';
+import { freePort, installNtfy, NTFY_TOKEN, phoneOn, startNtfy } from '../support/ntfy-server';
+import { DONE, exits, FIX, succeeded, waitsFor, world } from '../support/world';
+import { ADDS, FAST } from '../unit/cli/support';
 
 const QUESTION = { reply: { status: 'question', summary: 'Is hunter2-hunter2 the password?' } };
 const verdicts = (w, { id }) =>
@@ -81,6 +81,25 @@ describe('a phone', () => {
     );
     waitsFor(await w.belay('resume'), 'side_effect');
     assert.deepEqual([verdicts(w, run), w.calls()], [['ignored: D-1'], []]);
+  });
+
+  it('stops nothing while its server is down, and is told once that is back', async () => {
+    const port = await freePort();
+    const phone = phoneOn(`http://127.0.0.1:${port}`);
+    const w = world({ worker: [QUESTION, FIX] }, { config: { notify: { ntfy: phone.ntfy } } });
+    exits(await w.belay('queue', 'add', ...FAST.slice(1)), 0);
+    const [{ run }] = (await w.belay('queue', 'run')).items;
+    assert.match((await w.belay('status', run)).json.notices.join(), /phone was not told.*could not be reached/);
+
+    const { done, child } = w.start('queue', 'run', '--wait');
+    const revived = await startNtfy(port);
+    try {
+      await phone.type(`${phone.secretIn(await phone.shown(/Answer a question/))} answer Plus`);
+      exits(await done, 0);
+    } finally {
+      child.kill();
+      await revived.close();
+    }
   });
 
   it('can be tested the whole way, and the test names what is wrong', async () => {

@@ -8,6 +8,7 @@ import type { Summary } from '../../core/views/summary';
 import { readTextFile } from '../../formats/text-file';
 import { NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
 import { resumeRun, startRun } from '../../runtime/driver/driver';
+import { readIssue } from '../../runtime/github/issues';
 import type { Project } from '../../runtime/store/project';
 import { readSummary } from '../../runtime/store/summaries';
 import { exitCodeOf } from '../exit-codes';
@@ -24,6 +25,7 @@ export interface RunFlags extends Pick<RunRequest, 'from' | 'preset' | 'planOnly
   worker?: string;
   reviewer?: string;
   goalFile?: string;
+  issue?: string;
   check?: string[];
   review: boolean;
   rope?: number;
@@ -46,7 +48,8 @@ export async function run(
   limits: Partial<Limits>,
 ): Promise<number> {
   const project = await projectToChange(session);
-  const setup = await prepare(session, project, { ...(await requestOf(session, goal, flags)), limits });
+  const request = { ...(await requestOf(session, goal, flags)), limits };
+  const setup = await prepare(session, project, await withIssue(session, project, request, flags.issue));
   if (flags.tick) requireTaskList(setup);
   return driveNew(session, project, setup, flags.tick);
 }
@@ -76,7 +79,11 @@ export async function resume(
   return conclude(session, summary, tick);
 }
 
-async function requestOf({ cwd, configFile }: Session, goal: string | undefined, flags: RunFlags): Promise<RunRequest> {
+export async function requestOf(
+  { cwd, configFile }: Session,
+  goal: string | undefined,
+  flags: RunFlags,
+): Promise<RunRequest> {
   const { goalFile, from, preset, planOnly, autopilot, base, model, rope, workers, isolation, worker, reviewer } =
     flags;
   if (goal !== undefined && goalFile !== undefined)
@@ -95,6 +102,19 @@ async function requestOf({ cwd, configFile }: Session, goal: string | undefined,
     configFile,
     previous: flags.follows,
   };
+}
+
+/** The request, with the issue as its goal where one is named. */
+export async function withIssue(
+  { output }: Session,
+  project: Project,
+  request: RunRequest,
+  issue: string | undefined,
+): Promise<RunRequest> {
+  if (issue === undefined) return request;
+  if (request.goal !== undefined || request.from !== undefined)
+    throw new UserError('--issue takes the goal from the issue. Leave out the goal or the file.');
+  return { ...request, ...(await readIssue(project, issue, { onWait: (text) => output.log([text]) })) };
 }
 
 function defined<T extends object>(values: T): Partial<T> {

@@ -51,8 +51,8 @@ function judgeLayer(layer: Salvaged<ConfigLayer>, { folder, agents }: LayerConte
   const agent = referenceToAgent(agents ? Object.keys({ ...agents, ...layer.agents }) : undefined, refuse);
   for (const [role, name] of Object.entries(layer.roles ?? {})) agent(name, ['roles', role]);
   agent(layer.review?.fallback, ['review', 'fallback']);
-  for (const [side, names] of Object.entries(layer.fallbacks ?? {}))
-    names?.forEach((name, index) => agent(name, ['fallbacks', side, index]));
+  for (const side of ['worker', 'reviewer'] as const)
+    layer.fallbacks?.[side]?.forEach((name, index) => agent(name, ['fallbacks', side, index]));
   layer.escalation?.forEach((name, index) => agent(name, ['escalation', index]));
   const ntfy = layer.notify?.ntfy;
   if (ntfy?.topic !== undefined && !('token_env' in ntfy) && isGuessable(ntfy.topic))

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { UserError } from '../../core/base/errors';
 import type { Origin } from '../../core/model/setup';
-import { type Dir, git, gitLine, orNull, resolveRevision, withoutGitLocation } from '../git/git';
+import { type Dir, git, gitLine, orNull, withoutGitLocation } from '../git/git';
 import { currentBranch } from '../git/repository';
 import { explained } from './commit';
 
@@ -29,7 +29,7 @@ export async function findUpstream(dir: Dir, origin?: Origin): Promise<Upstream>
     const commit = branch ? await orNull(gitLine(dir, ['merge-base', start, prefix + branch])) : null;
     if (branch && commit !== null) return { remote, branch, commit };
   }
-  return { remote, branch: null, commit: await resolveRevision(dir, start) };
+  return { remote, branch: null, commit: await orNull(gitLine(dir, ['merge-base', start, 'HEAD'])) };
 }
 
 async function remoteFor(dir: Dir, branch: string | null): Promise<string> {
@@ -38,6 +38,18 @@ async function remoteFor(dir: Dir, branch: string | null): Promise<string> {
   const remote = [tracked, 'origin', ...remotes].find((name) => name !== null && remotes.includes(name));
   if (remote) return remote;
   throw new UserError('This repository has no remote to push to. Add one with "git remote add", or ship to a branch.');
+}
+
+/** Asks the remote itself. Null when it has no such branch. */
+export async function remoteTip(dir: Dir, branch: string): Promise<string | null> {
+  const remote = await remoteFor(dir, await currentBranch(dir));
+  const ref = `refs/heads/${branch}`;
+  const listed = await explained(
+    git(dir, ['ls-remote', '--', remote, ref], { asPerson: true }),
+    `git could not reach ${remote}. Mend that, then try again.`,
+  );
+  const tips = listed.split(/\r?\n/).map((line) => line.split('\t'));
+  return tips.find(([, name]) => name === ref)?.[0] ?? null;
 }
 
 export async function pushBranch(dir: Dir, remote: string, branch: string, skipHooks: boolean): Promise<void> {

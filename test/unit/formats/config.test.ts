@@ -71,6 +71,7 @@ const REFUSED: [string, string, string, RegExp][] = [
     'notify: { ntfy: { url: http://127.0.0.1, topic: t, token_env: tk_1 } }',
     /name of the variable/,
   ],
+  ['one fallback for a list', USER, 'fallbacks: { worker: 3 }', /fallbacks.worker/],
   ['an unknown role', USER, 'roles: { reviwer: codex }', /Did you mean "reviewer"/],
   ['a rope of 6', USER, 'rope: 6', /from 0 to 5/],
   ['no workers', USER, 'workers: 0', /from 1 to 3/],

@@ -81,13 +81,23 @@ function awaitsPerson(run: Run, call: Call): boolean {
 export function agentFinished(run: Run, stepId: string, call: Call, result: AgentResult, at: number): Event[] {
   const metered: Event = { type: 'spend-metered', stepId, spend: result.spend };
   const fault = 'fault' in result ? result.fault : faultIn(call, result.answer.reply);
-  if (!fault) return 'answer' in result ? [metered, { type: 'agent-replied', stepId, answer: result.answer }] : [];
+  if (!fault) {
+    if (!('answer' in result)) return [];
+    const { answer } = result;
+    return [metered, { type: 'agent-replied', stepId, answer }, ...aboutEffort(run, call, answer)];
+  }
   const events: Event[] = [metered, { type: 'agent-faulted', stepId, fault }];
   if (call.role === 'worker' && fault.kind !== 'missing') events.push(...closeGate(run, call.task));
   // What a thread holds after a failed call is unknown, so the next call starts afresh with the whole packet.
   if (call.thread && run.threads[call.thread] && !isDelay(fault.kind))
     events.push({ type: 'thread-dropped', thread: call.thread });
   return [...events, ...respond(after(run, events), call, fault, at)];
+}
+
+function aboutEffort(run: Run, { agent }: Call, { refusedEffort, effort }: AgentAnswer): Event[] {
+  if (!refusedEffort) return [];
+  const text = `${agent}'s model refused the effort ${refusedEffort}, so it ran at ${effort ?? 'its own'}.`;
+  return run.notices.some((notice) => notice.text === text) ? [] : [inform('effort-lowered', text)];
 }
 
 function faultIn(call: Call, reply: Reply): AgentFault | undefined {
