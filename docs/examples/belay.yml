@@ -31,12 +31,17 @@ jobs:
         with:
           node-version: 22
 
+      # The package named belay on npm is another project's, so the variable holds a git URL or a tarball's.
       - name: Install Belay, the agents and the project
         env:
           BELAY_PACKAGE: ${{ vars.BELAY_PACKAGE }}
         run: |
           npm install --global "${BELAY_PACKAGE:?Set the BELAY_PACKAGE variable}" @anthropic-ai/claude-code @openai/codex
           npm ci
+
+      # Ubuntu 24.04 forbids the user namespaces that Codex's sandbox needs.
+      - name: Let Codex start its sandbox
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
 
       - name: Run the contract
         env:

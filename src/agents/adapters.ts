@@ -10,20 +10,23 @@ import { callCommand } from './command';
 import { afterVersion, type Examination } from './examination';
 
 interface Adapter<Config extends AgentConfig> {
+  /** Whether it reports as it works, so that a long silence means that it is stuck. */
+  streams: boolean;
   call(request: AgentRequest<Config>, program: string): Promise<RawAnswer>;
   examine(config: Config, program: string, where: Surroundings): Promise<Partial<Examination>>;
 }
 
 const ADAPTERS: { [Type in AgentType]: Adapter<AgentOf<Type>> } = {
-  claude: { call: callClaude, examine: afterVersion(examineClaude) },
-  codex: { call: callCodex, examine: afterVersion(examineCodex) },
+  claude: { streams: true, call: callClaude, examine: afterVersion(examineClaude) },
+  codex: { streams: true, call: callCodex, examine: afterVersion(examineCodex) },
   // The protocol's library is slow to load, and most runs never need it.
   acp: {
+    streams: true,
     call: async (...args) => (await import('./acp/adapter')).callAcp(...args),
     examine: async (...args) => (await import('./acp/examine')).examineAcp(...args),
   },
   // To start it is to call it, so there is nothing to examine.
-  command: { call: callCommand, examine: () => Promise.resolve({}) },
+  command: { streams: false, call: callCommand, examine: () => Promise.resolve({}) },
 };
 
 export function adapterFor({ type }: AgentConfig): Adapter<AgentConfig> {

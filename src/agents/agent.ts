@@ -40,7 +40,12 @@ export interface AgentRequest<Config extends AgentConfig = AgentConfig> {
   onActivity(text: string): void;
   /** This call's total so far. The last report wins. */
   onUsage(usage: Usage): void;
+  /** The agent has sent something. While it runs a command, it is expected to send nothing more. */
+  onSignOfLife(isRunningCommand: boolean): void;
 }
+
+/** All of a request that is the driver's to give. */
+export type DriversRequest = Omit<AgentRequest, 'onSignOfLife'>;
 
 export interface Failure {
   fault: AgentFault;

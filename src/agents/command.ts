@@ -10,7 +10,7 @@ import { givesVerdict } from './roles';
 import { figure } from './usage';
 
 const REPORTED_ERROR = z.object({
-  kind: z.enum(['rate_limit', 'auth', 'other']).catch('other'),
+  kind: z.enum(['rate_limit', 'outage', 'auth', 'other']).catch('other'),
   message: z.string().catch('It gave no reason.'),
   retry_at: z.string().nullable().catch(null),
 });
@@ -75,7 +75,7 @@ function turnFrom(request: AgentRequest, lastLine: string, ending: Ending): RawA
 
 function reportedFailure(agent: string, error: z.output<typeof REPORTED_ERROR>): Failure {
   const message = `${agent}: ${oneLine(error.message, 800)}`;
-  if (error.kind !== 'rate_limit') return failure(error.kind === 'auth' ? 'auth' : 'crash', message);
+  if (error.kind !== 'rate_limit') return failure(error.kind === 'other' ? 'crash' : error.kind, message);
   const retryAt = Date.parse(error.retry_at ?? '');
   return failure('rate_limit', message, Number.isNaN(retryAt) ? null : retryAt);
 }

@@ -7,6 +7,8 @@ export function givesVerdict(role: Role): boolean {
   return role === 'reviewer' || role === 'self_reviewer' || role === 'plan_reviewer';
 }
 
+export const NEXT_EFFORT_DOWN = 'high';
+
 /** Null leaves it to the agent. */
 export function effortFor(configured: string | null, role: Role): string | null {
   return configured ?? (givesVerdict(role) ? HIGHEST_EFFORT : null);

@@ -5,7 +5,7 @@ import type { AgentFault } from '../../src/core/model/steps';
 import { assertFault, vendorAgent } from '../support/agent-call';
 import { type Move, TOKENS_PER_ANSWER } from '../support/model-server';
 import { put } from '../support/scratch';
-import { APPROVE, DONE, refusal, UNKNOWN_THREAD, useBench } from './bench';
+import { APPROVE, DONE, refusal, refusingHighestEffort, UNKNOWN_THREAD, useBench } from './bench';
 import { GRANTED, layOutProject, MARKS_OF_GRANTED, marksIn, REFUSED } from './project-commands';
 
 const CLAUDE = vendorAgent('claude');
@@ -117,6 +117,24 @@ describe('the real Claude Code', () => {
     assert.ok(bench.repo.has('a b') && fs.existsSync(outside));
   });
 
+  it('offers no rule for what it would refuse all the same', async () => {
+    const kept = ['.claude/skills/a/SKILL.md', '.vscode/settings.json', '.npmrc'].map(inRepo);
+    const script = [
+      ...[...kept, inRepo('.github/a.yml')].map((write) => ({ write, content: 'x' })),
+      { shell: 'mkdir .claude' },
+      DONE,
+    ];
+    const called = await bench.call(CLAUDE, script, { allowedRules: [`Edit(/${kept[0]})`] });
+    assert.deepEqual([called.answer.denials, bench.repo.git('status', '--porcelain')], [[], '?? .github/\n']);
+    assert.match(called.transcript, /left to you: \.vscode\/settings\.json/);
+  });
+
+  it('reviews at the next effort down when its model refuses the highest', async () => {
+    const { answer } = await bench.call(CLAUDE, [refusingHighestEffort], { role: 'reviewer' });
+    assert.deepEqual([answer.effort, answer.refusedEffort], ['high', 'xhigh']);
+    assert.match(lastRequest(), /"effort":"high"/);
+  });
+
   it("obeys the configuration's model, effort, rules and extra arguments", async () => {
     const extra_args = ['--system-prompt', 'MY OWN SYSTEM PROMPT'];
     const config = vendorAgent('claude', { model: 'sonnet', effort: 'low', allow: ['Bash(node *)'], extra_args });
@@ -180,7 +198,8 @@ describe('the real Claude Code', () => {
     ['no credit', refusal(400, { message: 'Your credit balance is too low' }), 'auth', /Add credit/],
     ['an unknown model', refusal(404, { type: 'not_found_error', message: 'model: x' }), 'missing', /agents.it.model/],
     ['unknown wording', refusal(418, { message: 'Something new' }), 'crash', /Something new/],
-    ['a cut stream', { stream: 'cut' }, 'crash', /API Error/],
+    ['a cut stream', { stream: 'cut' }, 'outage', /API Error/],
+    ['a failing server', refusal(502, { type: 'api_error', message: 'Bad gateway' }), 'outage', /502/],
     ['a first prompt that is too long', TOO_LONG, 'crash', /too long/],
     ['prose about rate limits', { say: 'Error 429: rate limit. "status": "done"' }, 'invalid', /one JSON object/],
     ['a reply of the wrong shape', { reply: { status: 'fine' } }, 'invalid', /status/],
@@ -190,6 +209,11 @@ describe('the real Claude Code', () => {
       assertFault(await bench.call(CLAUDE, [move], { env: NO_RETRIES }), kind, message);
     });
   }
+
+  it('classifies a service that takes no connection', async () => {
+    bench.agents.claude.close();
+    assertFault(await bench.call(CLAUDE, [DONE], { env: NO_RETRIES }), 'outage', /API Error/);
+  });
 
   it('stops at a refused key, and says how to log in', async () => {
     const refused = refusal(401, { type: 'authentication_error', message: 'invalid x-api-key' });

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { windowsSandbox } from '../../src/agents/codex/arguments';
 import type { AgentFault } from '../../src/core/model/steps';
 import { assertFault, vendorAgent } from '../support/agent-call';
 import { type Move, TOKENS_PER_ANSWER } from '../support/model-server';
 import { put } from '../support/scratch';
 import { until } from '../support/world';
-import { APPROVE, DONE, refusal, UNKNOWN_THREAD, useBench } from './bench';
+import { APPROVE, DONE, refusal, refusingHighestEffort, UNKNOWN_THREAD, useBench } from './bench';
 
 const OVERFLOW: Move = { streamError: { code: 'context_length_exceeded', message: 'Too much' } };
 const WRITES: Move[] = [{ write: 'by-patch', content: 'x' }, { shell: 'touch by-shell' }];
@@ -40,15 +41,18 @@ for (const program of ['codex', 'codex-old']) {
     it('works from a monorepo folder, and reports its doings, reply and usage', async () => {
       const script = [{ write: 'new.txt', content: 'new' }, { shell: 'touch ../top.txt' }, DONE];
       const cwd = path.join(bench.repo.root, 'app');
+      bench.repo.write('CLAUDE.md', 'THE RULES FOR CLAUDE\n');
       // Codex may always write under /tmp, where the repository is.
       const extra_args = ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true'];
       const called = await bench.call(vendorAgent('codex', { path: program, extra_args }), script, { cwd });
       assert.equal((called.answer.reply as { status: string }).status, 'done');
-      assert.equal(bench.repo.git('status', '--porcelain'), '?? app/new.txt\n?? top.txt\n');
+      assert.equal(bench.repo.git('status', '--porcelain'), '?? CLAUDE.md\n?? app/new.txt\n?? top.txt\n');
       assert.match(called.transcript, /^Write new\.txt\n\$ touch \.\.\/top\.txt$/m);
       assert.deepEqual(called.usage, { tokens: 3 * TOKENS_PER_ANSWER, costUsd: null });
       assert.match(lastRequest(), /THE \\"INSTRUCTIONS\\"\\nof the role.*THE PACKET/s);
       assert.match(lastRequest(), /"strict":true/);
+      assert.match(lastRequest(), /"effort":"high"/);
+      assert.match(lastRequest(), /THE RULES FOR CLAUDE/);
     });
 
     it('reads but cannot write as a reviewer, whatever the arguments', async () => {
@@ -116,7 +120,8 @@ describe('the real Codex', () => {
     ['a refused key', refusal(401, { message: 'Who are you?' }), 'auth', /codex login/],
     ['no credit', { streamError: { code: 'insufficient_quota', message: 'None left' } }, 'auth', /Add credit/],
     ['unknown wording', refusal(400, { message: 'Something new' }), 'crash', /Something new/],
-    ['a cut stream', { stream: 'cut' }, 'crash', /stream disconnected/],
+    ['a cut stream', { stream: 'cut' }, 'outage', /stream disconnected/],
+    ['a failing server', refusal(502, { message: 'Bad gateway' }), 'outage', /502/],
     ['a first prompt that is too long', OVERFLOW, 'crash', /ran out of room/],
     ['prose about quotas', { say: 'You’ve hit your usage limit. "status": "done"' }, 'invalid', /one JSON object/],
     ['a reply of the wrong shape', { reply: { status: 'fine' } }, 'invalid', /reply\.status/],
@@ -156,6 +161,19 @@ describe('the real Codex', () => {
       assert.match(bench.agents.codex.requests[1]?.text ?? '', /AT THE TOP/);
     });
   }
+
+  it('reviews at the next effort down when its model refuses the highest', async () => {
+    const { answer } = await bench.call(CODEX, [refusingHighestEffort], { role: 'reviewer' });
+    assert.deepEqual([answer.effort, answer.refusedEffort, bench.agents.codex.requests.length], ['high', 'xhigh', 2]);
+  });
+
+  it("works at the effort of the person's own settings, and takes the setting for Windows' sandbox", async () => {
+    const file = path.join(bench.repo.base, 'home/.codex/config.toml');
+    put(file, `model_reasoning_effort = "medium"\n${fs.readFileSync(file, 'utf8')}`);
+    const extra_args = Object.values(windowsSandbox({}, 'win32')).flat();
+    assert.ok((await bench.call(vendorAgent('codex', { extra_args }), [DONE])).answer);
+    assert.match(JSON.stringify(bench.agents.codex.requests[0]?.body.reasoning), /"effort":"medium"/);
+  });
 
   it('takes a model, an effort and instructions too long for a command line', async () => {
     const config = vendorAgent('codex', { model: 'my-model', effort: 'low' });

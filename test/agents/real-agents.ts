@@ -1,4 +1,4 @@
-// The real Claude Code, Codex and OpenCode, each in a temporary home and talking to a scripted model on loopback.
+// The real Claude Code, Codex, Copilot CLI and OpenCode, each in a temporary home and talking to a scripted model on loopback.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -12,6 +12,7 @@ const PROGRAMS = {
   claude: path.join(INSTALLED, '@anthropic-ai/claude-code/bin/claude.exe'),
   codex: path.join(INSTALLED, '@openai/codex/bin/codex.js'),
   'codex-old': path.join(INSTALLED, 'codex-old/bin/codex.js'),
+  copilot: path.join(INSTALLED, '@github/copilot/npm-loader.js'),
   opencode: path.join(INSTALLED, 'opencode-ai/bin/opencode.exe'),
 };
 
@@ -21,6 +22,7 @@ export interface RealAgents {
   /** The model behind each agent. */
   claude: ModelServer;
   codex: ModelServer;
+  copilot: ModelServer;
   opencode: ModelServer;
   close(): void;
 }
@@ -32,7 +34,8 @@ export function installAgents(): void {
 
 /** `base` is a scratch folder, such as a scratch repository's. The agents join its `bin` and `home`. */
 export async function startRealAgents(base: string): Promise<RealAgents> {
-  const [claude, codex, opencode] = await Promise.all([startModelServer(), startModelServer(), startModelServer()]);
+  const servers = await Promise.all([startModelServer(), startModelServer(), startModelServer(), startModelServer()]);
+  const [claude, codex, copilot, opencode] = servers;
   const scrubbed = scrubbedEnvironment(base);
   const home = path.join(base, 'home');
   // Beside the home folder, because Codex objects to a home inside TMPDIR.
@@ -45,10 +48,11 @@ export async function startRealAgents(base: string): Promise<RealAgents> {
     SHELL: '/bin/bash',
     ...setUpClaude(claude.url),
     ...setUpCodex(home, codex.url),
+    ...setUpCopilot(copilot.url),
     ...setUpOpenCode(home, opencode.url),
   };
-  const close = (): void => [claude, codex, opencode].forEach((server) => server.close());
-  return { env, claude: givingEveryList(claude), codex, opencode, close };
+  const close = (): void => servers.forEach((server) => server.close());
+  return { env, claude: givingEveryList(claude), codex, copilot, opencode, close };
 }
 
 /** Claude Code holds a reply against its schema, so the lists that a scripted reply leaves out are sent empty. */
@@ -110,6 +114,17 @@ function setUpCodex(home: string, url: string): Record<string, string> {
   ];
   put(path.join(home, '.codex/config.toml'), `${settings.join('\n')}\n`);
   return { SCRIPTED_KEY: 'scripted-openai-key' };
+}
+
+function setUpCopilot(url: string): Record<string, string> {
+  return {
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_TYPE: 'anthropic',
+    COPILOT_PROVIDER_BASE_URL: url,
+    COPILOT_PROVIDER_API_KEY: 'scripted-copilot-key',
+    COPILOT_MODEL: 'claude-sonnet-4.5',
+  };
 }
 
 function setUpOpenCode(home: string, url: string): Record<string, string> {

@@ -68,15 +68,17 @@ const toolNamed = (request: ModelRequest, name: string): Tool | undefined =>
 const wordsOf = (action: { say: string } | { reply: object }): string =>
   'say' in action ? action.say : JSON.stringify(action.reply);
 
-/** Claude Code names its tools in capitals, and OpenCode does not. */
+/** Each agent has names of its own for its tools. */
 function anthropicCall(action: Action, request: ModelRequest): { name: string; input: object } | string {
-  const isOpenCode = request.tools.some((tool) => tool.name === 'read');
+  const isOpenCode = toolNamed(request, 'read') !== undefined;
+  const isCopilot = toolNamed(request, 'view') !== undefined;
   if ('tool' in action) return { name: action.tool, input: action.input };
   if ('shell' in action) {
     const input = { command: action.shell, description: 'Run it', ...action.options };
-    return { name: isOpenCode ? 'bash' : 'Bash', input };
+    return { name: isOpenCode || isCopilot ? 'bash' : 'Bash', input };
   }
   if ('write' in action) {
+    if (isCopilot) return { name: 'create', input: { path: action.write, file_text: action.content } };
     return isOpenCode
       ? { name: 'write', input: { filePath: action.write, content: action.content } }
       : { name: 'Write', input: { file_path: action.write, content: action.content } };

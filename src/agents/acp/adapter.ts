@@ -2,6 +2,7 @@
 import * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../core/base/errors';
 import type { AcpAgent } from '../../core/model/agents';
+import { traitsOf } from '../../core/model/known-agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, type Failure, failure, type RawAnswer } from '../agent';
 import { endedWithoutReply, startAgent } from '../agent-process';
@@ -29,8 +30,12 @@ interface Conversation {
 
 export async function callAcp(request: AgentRequest<AcpAgent>, program: string): Promise<RawAnswer> {
   const top = await repositoryTop(request.cwd);
-  const env = accessOf(request) === 'read-only' ? readOnlyEnvironment(request.env) : {};
-  const agent = startAgent(request, request.config.command.with(0, program), { env });
+  const onlyReads = accessOf(request) === 'read-only';
+  const command = [
+    ...request.config.command.with(0, program),
+    ...(onlyReads ? (traitsOf(request.config).readOnly ?? []) : []),
+  ];
+  const agent = startAgent(request, command, { env: onlyReads ? readOnlyEnvironment(request.env) : {} });
   const breach = new AbortController();
   const listener = new Listener(request, top, ({ subject, paths }) => {
     breach.abort(paths[0] ?? subject);
@@ -99,10 +104,13 @@ async function askForReply(
   text: string,
   nudgesLeft: number,
 ): Promise<{ reply: unknown } | Failure> {
-  const { request, peer, listener } = conversation;
+  const { request, peer, hello, listener } = conversation;
   const denialsBefore = listener.denials.length;
-  const { stopReason } = await peer.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+  const response = await peer.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+  const { stopReason } = response;
+  listener.hearResponse(response);
   const answer = replyIn(listener.takeMessage());
+  if ('fault' in answer && listener.error !== null) return serviceFailure(request, listener.error, loginRemedy(hello));
   if ('fault' in answer && listener.denials.length > denialsBefore && nudgesLeft > 0) {
     return askForReply(conversation, sessionId, NUDGE, nudgesLeft - 1);
   }

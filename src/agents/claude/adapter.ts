@@ -11,10 +11,13 @@ import { shareOf } from '../usage';
 import { claudeArguments } from './arguments';
 import { type Block, CLAUDE_EVENT, type ClaudeEvent, type ClaudeResult } from './events';
 import { autoUnavailable, claudeFailure, loggedOut, type Warnings } from './faults';
-import { rulesToAllow } from './permissions';
+import { isProtected, rulesToAllow } from './permissions';
 
 /** Claude Code would run a prompt that began with a slash as a command. */
 const OPENING = 'This request comes from Belay.\n\n';
+
+/** A subagent reports as it works, so its silence counts. */
+const DELEGATING_TOOLS = ['Agent', 'Task'];
 
 interface Heard extends Warnings {
   began: boolean;
@@ -25,6 +28,8 @@ interface Heard extends Warnings {
   /** Each block of a message repeats the message's count. */
   lastMessage: string;
   tokens: number;
+  /** The ids of the tool calls that have no result yet. */
+  running: Set<string>;
 }
 
 type Session = Heard & Attempt & { effort: string | null };
@@ -59,6 +64,7 @@ async function listen(request: AgentRequest<ClaudeAgent>, command: string[]): Pr
     quotaResetsAt: null,
     lastMessage: '',
     tokens: 0,
+    running: new Set(),
   };
   const ending = await converse(agent, OPENING + request.packet, (lines) => {
     for (const line of lines.split('\n')) {
@@ -67,6 +73,7 @@ async function listen(request: AgentRequest<ClaudeAgent>, command: string[]): Pr
       hear(request, heard, event);
       for (const text of describe(event, request.cwd)) request.onActivity(text);
     }
+    request.onSignOfLife(heard.running.size > 0);
     // Left alone, it tries a refused key again and again.
     if (heard.keyRefused || heard.lacksAuto) agent.stop();
     if (heard.result) agent.dismiss();
@@ -76,6 +83,10 @@ async function listen(request: AgentRequest<ClaudeAgent>, command: string[]): Pr
 
 function hear(request: AgentRequest<ClaudeAgent>, heard: Heard, event: ClaudeEvent): void {
   heard.began = true;
+  for (const block of 'message' in event ? event.message.content : []) {
+    if (block?.type === 'tool_use' && !DELEGATING_TOOLS.includes(block.name)) heard.running.add(block.id);
+    if (block?.type === 'tool_result') heard.running.delete(block.tool_use_id);
+  }
   if (event.type === 'system' && event.subtype === 'api_retry') {
     heard.keyRefused ||= event.error_status === 401;
   } else if (event.type === 'system' && event.subtype === 'init') {
@@ -139,13 +150,25 @@ function turnFrom(request: AgentRequest, result: ClaudeResult, session: Session)
   }
   const answer = structured === null ? replyIn(result.result) : { reply: structured };
   if ('fault' in answer) return answer;
-  const denials = result.permission_denials.flatMap((denied) => rulesToAllow(denied.tool_name, denied.tool_input));
   return {
     ...answer,
-    denials: request.call.readOnly ? [] : [...new Set(denials)],
+    denials: request.call.readOnly ? [] : rulesToOffer(request, result),
     thread: result.session_id === '' ? null : { id: result.session_id, ...totals },
     effort: session.effort,
   };
+}
+
+/** A rule is not offered where it would change nothing, nor again once it has been given and refused all the same. */
+function rulesToOffer(request: AgentRequest, { permission_denials }: ClaudeResult): string[] {
+  const rules = permission_denials.flatMap(({ tool_name, tool_input }) => {
+    if (!isProtected(tool_name, tool_input, request.cwd)) return rulesToAllow(tool_name, tool_input);
+    const subject = tool_input.command ?? tool_input.file_path ?? '';
+    request.onActivity(
+      toolLine('Claude Code protects this from any rule, so it is left to you:', subject, request.cwd),
+    );
+    return [];
+  });
+  return [...new Set(rules)].filter((rule) => !request.allowedRules.includes(rule));
 }
 
 function withoutResult(request: AgentRequest, { began, keyRefused, ending }: Session): RawAnswer {

@@ -4,9 +4,9 @@ import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { replyJsonSchema } from '../reply-schema';
 import { accessOf } from '../roles';
-import { rulesToRun, ruleToRead } from './permissions';
+import { rulesToRun, ruleToRead, SHELLS } from './permissions';
 
-const READING_TOOLS = 'Read,Grep,Glob';
+const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 const SMALLEST_BUDGET_USD = 0.01;
 const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
 
@@ -59,10 +59,12 @@ function grantFor(request: AgentRequest<ClaudeAgent>): Grant {
   const access = accessOf(request);
   if (access === 'worker') return workerGrant(request);
   // A permission mode alone yields to the person's own allow rules, hooks and MCP servers. A missing tool does not.
-  const tools = access === 'read-only' ? READING_TOOLS : `${READING_TOOLS},Bash`;
+  // Its sandbox holds Bash alone.
+  const shells = { 'read-only': [], 'workspace-write': ['Bash'], 'danger-full-access': SHELLS }[access];
+  const tools = [...READING_TOOLS, ...shells].join(',');
   return {
     flags: ['--permission-mode', 'dontAsk', '--tools', tools, '--strict-mcp-config'],
-    allow: access === 'read-only' ? [] : ['Bash'],
+    allow: shells,
     settings: { disableAllHooks: true, ...(access === 'workspace-write' && { sandbox: SANDBOX }) },
   };
 }

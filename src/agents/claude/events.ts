@@ -10,11 +10,14 @@ const count = figure.transform((value) => value ?? 0);
 const BLOCK = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text }),
   z.object({ type: z.literal('thinking'), thinking: text }),
-  z.object({ type: z.literal('tool_use'), name: text, input: TOOL_INPUT }),
+  z.object({ type: z.literal('tool_use'), id: text, name: text, input: TOOL_INPUT }),
   z.object({
     type: z.literal('tool_result'),
+    tool_use_id: text,
     is_error: z.boolean().catch(false),
-    content: z.union([z.string(), z.array(z.object({ text })).transform((parts) => parts.map((p) => p.text).join(''))]),
+    content: z
+      .union([z.string(), z.array(z.object({ text })).transform((parts) => parts.map((p) => p.text).join(''))])
+      .catch(''),
   }),
 ]);
 

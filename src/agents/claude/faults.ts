@@ -47,5 +47,8 @@ export function claudeFailure(request: AgentRequest, result: ClaudeResult, warni
   }
   if (apiError === 'model_not_found') return failure('missing', `${said}\nCorrect agents.${agent}.model.`);
   if (apiError === 'rate_limit' || status === 429 || status === 529) return failure('rate_limit', said, quotaResetsAt);
-  return failure('crash', said);
+  // With no status, the connection was refused, dropped or cut.
+  const isOutage =
+    status === null ? result.terminal_reason === 'api_error' && apiError !== 'invalid_request' : status >= 500;
+  return failure(isOutage || apiError === 'server_error' ? 'outage' : 'crash', said);
 }

@@ -6,13 +6,13 @@ import { converse, endedWithoutReply, startAgent } from '../agent-process';
 import { parseJson } from '../lines';
 import { type Attempt, refusalIn, withOptionsItKnows } from '../optional-arguments';
 import { replyIn } from '../reply-text';
-import { effortFor } from '../roles';
 import { serviceFailure } from '../service-errors';
 import { shareOf } from '../usage';
-import { EFFORT, INSTRUCTIONS, optionalArguments, requiredArguments, sandboxFor } from './arguments';
+import { codexEffort, EFFORT, INSTRUCTIONS, optionalArguments, requiredArguments, sandboxFor } from './arguments';
 import { CODEX_EVENT, type CodexEvent, describeEvent } from './events';
+import { ownSettings } from './own-settings';
 import { permissiveRulesFile, withoutMcpServers } from './read-only';
-import { leavingNoMountPoints, whySandboxFails } from './sandbox';
+import { leavingNoMountPoints, sandboxFailure, sandboxRefusalIn, whySandboxFails } from './sandbox';
 
 const IGNORE_RULES = '--ignore-rules';
 const UPDATE = 'npm install -g @openai/codex@latest';
@@ -22,6 +22,11 @@ interface Heard {
   threadId: string | null;
   lastMessage: string;
   end: Extract<CodexEvent, { type: 'turn.completed' | 'turn.failed' }> | null;
+  /** The ids of the commands and tool calls under way. */
+  running: Set<string>;
+  ranCommand: boolean;
+  /** The line of its log that says that the sandbox let a command not even start. */
+  sandboxRefusal: string | null;
 }
 
 type Session = Heard & Attempt;
@@ -41,21 +46,30 @@ async function takeTurn(request: AgentRequest<CodexAgent>, program: string): Pro
   const escapeRoute = call.readOnly ? await permissiveRulesFile(request.env) : null;
   // Where there is a rule to ignore, a Codex that cannot do so must refuse to start.
   const required = await requiredArguments(request, escapeRoute === null ? mcpOff : [...mcpOff, IGNORE_RULES]);
-  const options = optionalArguments(request);
+  const own = await ownSettings(request.env);
+  const options = optionalArguments(request, own);
   if (call.readOnly && escapeRoute === null) options[IGNORE_RULES] = [IGNORE_RULES];
 
   const session = await withOptionsItKnows(options, async (known) => {
     const command = [program, 'exec', ...Object.values(known).flat(), ...required];
     const prompt = INSTRUCTIONS in known ? packet : `${instructions}\n\n${packet}`;
-    const effort = EFFORT in known ? effortFor(config.effort, call.role) : null;
+    const effort = EFFORT in known ? codexEffort(request, own) : null;
     return { ...(await listen(request, command, prompt)), effort };
   });
   return session.began ? turnFrom(request, session, session.effort) : neverBegan(request, session, escapeRoute);
 }
 
 async function listen(request: AgentRequest, command: string[], prompt: string): Promise<Session> {
-  const agent = startAgent(request, command);
-  const heard: Heard = { threadId: null, lastMessage: '', end: null };
+  const heard: Heard = {
+    threadId: null,
+    lastMessage: '',
+    end: null,
+    running: new Set(),
+    ranCommand: false,
+    sandboxRefusal: null,
+  };
+  const onStderr = (log: string): void => void (heard.sandboxRefusal ??= sandboxRefusalIn(log));
+  const agent = startAgent(request, command, { onStderr });
   const ending = await converse(agent, prompt, (lines) => {
     for (const line of lines.split('\n')) {
       const event = CODEX_EVENT.safeParse(parseJson(line)).data;
@@ -63,6 +77,7 @@ async function listen(request: AgentRequest, command: string[], prompt: string):
       hear(heard, event);
       request.onActivity(describeEvent(event, request.cwd));
     }
+    request.onSignOfLife(heard.running.size > 0);
     if (isAnotherThread(request, heard)) agent.stop();
     if (heard.end) agent.dismiss();
   });
@@ -73,6 +88,15 @@ function hear(heard: Heard, event: CodexEvent): void {
   if (event.type === 'thread.started') heard.threadId = event.thread_id;
   else if (event.type === 'turn.completed' || event.type === 'turn.failed') heard.end = event;
   else if (event.type === 'item.completed' && event.item.type === 'agent_message') heard.lastMessage = event.item.text;
+  else if ('item' in event && (event.item.type === 'command_execution' || event.item.type === 'mcp_tool_call')) {
+    const { item } = event;
+    if (event.type === 'item.started') return void heard.running.add(item.id);
+    heard.running.delete(item.id);
+    if (item.type !== 'command_execution') return;
+    const refusal = item.exit_code === 0 ? null : sandboxRefusalIn(item.aggregated_output);
+    heard.sandboxRefusal ??= refusal;
+    heard.ranCommand ||= refusal === null && item.exit_code !== null;
+  }
 }
 
 /** Asked for a thread that it does not have, Codex may silently start one that knows nothing of the earlier rounds. */
@@ -92,6 +116,9 @@ function turnFrom(request: AgentRequest, session: Session, effort: string | null
 
   const tokens = end.usage && (end.usage.input_tokens ?? 0) + (end.usage.output_tokens ?? 0);
   request.onUsage({ tokens: shareOf(tokens, request.thread?.tokens), costUsd: null });
+  // It can read a file only with a command, and it answers all the same.
+  if (session.sandboxRefusal !== null && !session.ranCommand)
+    return failure('missing', sandboxFailure(session.sandboxRefusal));
   const answer = replyIn(session.lastMessage);
   if ('fault' in answer) return answer;
   return { ...answer, denials: [], thread: threadId === null ? null : { id: threadId, tokens, costUsd: null }, effort };

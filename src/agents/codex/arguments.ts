@@ -3,7 +3,8 @@ import type { CodexAgent, ReviewSandbox } from '../../core/model/agents';
 import { repositoryTop } from '../../system/repository-top';
 import { type AgentRequest, writeScratchFile } from '../agent';
 import { strictReplyJsonSchema } from '../reply-schema';
-import { accessOf, effortFor } from '../roles';
+import { accessOf, effortFor, NEXT_EFFORT_DOWN } from '../roles';
+import type { OwnSettings } from './own-settings';
 
 export const EFFORT = 'model_reasoning_effort';
 export const INSTRUCTIONS = 'developer_instructions';
@@ -20,10 +21,25 @@ export function sandboxFor(request: AgentRequest<CodexAgent>): ReviewSandbox {
   return request.config.permissions === 'full' ? 'danger-full-access' : 'workspace-write';
 }
 
+/** Left alone, Codex thinks at `low`, which will do only for sorting a goal and for looking around. */
+export function codexEffort({ config, call }: AgentRequest<CodexAgent>, own: OwnSettings): string | null {
+  const isLeftAlone = own.model_reasoning_effort !== undefined || call.role === 'router' || call.role === 'explorer';
+  return effortFor(config.effort, call.role) ?? (isLeftAlone ? null : NEXT_EFFORT_DOWN);
+}
+
+/** On Windows, Codex runs no command until a sandbox is chosen. This one needs no administrator. */
+export function windowsSandbox(own: OwnSettings, platform = process.platform): Record<string, string[]> {
+  return platform === 'win32' && !own.windows?.sandbox ? { windows: setting('windows.sandbox', 'unelevated') } : {};
+}
+
 /** What some versions do not know, by the word with which they would refuse it. */
-export function optionalArguments({ config, call, instructions }: AgentRequest<CodexAgent>): Record<string, string[]> {
-  const effort = effortFor(config.effort, call.role);
+export function optionalArguments(request: AgentRequest<CodexAgent>, own: OwnSettings): Record<string, string[]> {
+  const { call, instructions } = request;
+  const effort = codexEffort(request, own);
   return {
+    ...windowsSandbox(own),
+    // It reads this only in a folder that has no AGENTS.md.
+    project_doc_fallback_filenames: ['-c', 'project_doc_fallback_filenames=["CLAUDE.md"]'],
     unbounded_connection_retries: ['--disable', 'unbounded_connection_retries'],
     model_reasoning_summary: setting('model_reasoning_summary', 'detailed'),
     ...(effort !== null && { [EFFORT]: setting(EFFORT, effort) }),

@@ -8,9 +8,15 @@ const CHANGE_VERBS: Record<string, string> = { add: 'Write', delete: 'Delete' };
 
 const ITEM = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['agent_message', 'reasoning']), text }),
-  z.object({ type: z.literal('command_execution'), command: text, aggregated_output: text, exit_code: figure }),
+  z.object({
+    type: z.literal('command_execution'),
+    id: text,
+    command: text,
+    aggregated_output: text,
+    exit_code: figure,
+  }),
   z.object({ type: z.literal('file_change'), changes: z.array(z.object({ path: text, kind: text })) }),
-  z.object({ type: z.literal('mcp_tool_call'), server: text, tool: text }),
+  z.object({ type: z.literal('mcp_tool_call'), id: text, server: text, tool: text }),
   z.object({ type: z.literal('web_search'), query: text }),
   z.object({ type: z.literal('error'), message: text }),
 ]);

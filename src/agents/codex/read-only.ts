@@ -7,6 +7,7 @@ import type { Environment } from '../../system/process';
 import { ask, type Surroundings } from '../agent-process';
 import { parseJson } from '../lines';
 import { settingsAmong } from './arguments';
+import { codexHome } from './own-settings';
 
 const SERVERS = z.array(z.object({ name: z.string(), transport: z.object({ type: z.string() }) })).catch([]);
 
@@ -23,7 +24,7 @@ export async function withoutMcpServers(where: Surroundings, program: string, ex
 
 /** A file of the person's rules that lets some command out of the sandbox, or null. */
 export async function permissiveRulesFile(env: Environment): Promise<string | null> {
-  const folder = path.join(env.CODEX_HOME ?? path.join(env.HOME ?? env.USERPROFILE ?? '', '.codex'), 'rules');
+  const folder = path.join(codexHome(env), 'rules');
   for (const name of await readdir(folder).catch(() => [])) {
     const file = path.join(folder, name);
     if (/decision\s*=\s*["']allow/.test(await readFile(file, 'utf8').catch(() => ''))) return file;

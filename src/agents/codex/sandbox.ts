@@ -6,7 +6,10 @@ import { ask, type Surroundings } from '../agent-process';
 import { refusalIn } from '../optional-arguments';
 import { settingsAmong } from './arguments';
 
-const SANDBOX_TROUBLE = /bwrap|bubblewrap|landlock|seccomp|namespace|seatbelt|sandbox[-_](?:exec|apply)/i;
+const SANDBOX_TROUBLE =
+  /bwrap|bubblewrap|landlock|seccomp|namespace|seatbelt|sandbox[-_](?:exec|apply)|windows sandbox/i;
+const COMMAND_REFUSED = /^.*(?:rejected: blocked by policy|windows sandbox(?: failed)?:|setup refresh had errors).*$/im;
+const SYSTEM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macos', win32: 'windows' };
 /** The sandbox mounts over these to protect them, and makes those that are not there. */
 const MOUNT_POINTS = ['.agents', '.aws', '.codex'];
 
@@ -19,16 +22,28 @@ export async function whySandboxFails(
   program: string,
   extraArgs: string[],
 ): Promise<string | null> {
-  if (process.platform === 'win32') return null;
+  const nothing = process.platform === 'win32' ? ['cmd.exe', '/d', '/c', 'exit', '0'] : ['/bin/sh', '-c', ':'];
   const probe = (...system: string[]): ReturnType<typeof ask> =>
-    ask(where, [program, 'sandbox', ...system, ...settingsAmong(extraArgs), '--', '/bin/sh', '-c', ':']);
+    ask(where, [program, 'sandbox', ...system, ...settingsAmong(extraArgs), '--', ...nothing]);
   let ending = await probe();
   // Older versions want the system named.
-  if (refusalIn(ending) !== null) ending = await probe(process.platform === 'darwin' ? 'macos' : 'linux');
+  if (refusalIn(ending) !== null) ending = await probe(SYSTEM_NAMES[process.platform] ?? 'linux');
   const cause = ending.stderr.split('\n').findLast((line) => SANDBOX_TROUBLE.test(line));
-  if (ending.code === 0 || ending.code === null || cause === undefined) return null;
+  return ending.code === 0 || ending.code === null || cause === undefined ? null : sandboxFailure(cause);
+}
+
+/** On Windows the sandbox can pass that trial and still be off in a turn. Only Codex's log then shows it. */
+export function sandboxRefusalIn(log: string): string | null {
+  return COMMAND_REFUSED.exec(log)?.[0] ?? null;
+}
+
+export function sandboxFailure(cause: string, platform = process.platform): string {
+  const remedy =
+    platform === 'win32'
+      ? 'Set sandbox = "unelevated" under [windows] in ~/.codex/config.toml, or use WSL.'
+      : 'Allow bubblewrap to make user namespaces (on Ubuntu 24.04: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0).';
   return (
-    `Codex's sandbox can run no command here (${oneLine(cause)}). Allow bubblewrap to make user namespaces. ` +
+    `Codex's sandbox can run no command here (${oneLine(cause, 400)}). ${platform === 'darwin' ? '' : `${remedy} `}` +
     'In a container that is itself a sandbox, set "permissions: full" and "review_sandbox: danger-full-access".'
   );
 }

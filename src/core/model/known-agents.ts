@@ -5,8 +5,12 @@ interface Traits {
   install: string | null;
   /** The variable whose key it is billed by. */
   key: string | null;
-  /** The most that it says of its usage. Null is not known. */
-  reports: 'cost' | 'tokens' | 'nothing' | null;
+  /** The most that it can be relied on to say of its usage. */
+  reports: 'cost' | 'tokens' | null;
+  /** Arguments that keep it to reading, whatever the person has allowed it. */
+  readOnly?: string[];
+  /** Fits a piece of a message in which the program speaks, and not its model. */
+  remarks?: RegExp;
 }
 
 /** Predefined agents that speak ACP. One that serves the models of many vendors has no `vendor`. */
@@ -15,7 +19,9 @@ export const ACP_AGENTS: Record<string, Traits & { command: string[]; vendor?: s
     command: ['copilot', '--acp'],
     install: 'npm install -g @github/copilot',
     key: 'COPILOT_PROVIDER_API_KEY',
-    reports: 'nothing',
+    reports: 'tokens',
+    readOnly: ['--deny-tool=write', '--deny-tool=shell'],
+    remarks: /^(?:Info|Warning|Error): /,
   },
   gemini: {
     command: ['gemini', '--acp'],
@@ -31,7 +37,8 @@ export const ACP_AGENTS: Record<string, Traits & { command: string[]; vendor?: s
     key: null,
     reports: 'tokens',
   },
-  opencode: { command: ['opencode', 'acp'], install: 'npm install -g opencode-ai', key: null, reports: 'cost' },
+  // It gives a cost only where it knows the model's price, and the tokens of a turn's last request alone.
+  opencode: { command: ['opencode', 'acp'], install: 'npm install -g opencode-ai', key: null, reports: null },
 };
 
 const UNKNOWN: Traits = { install: null, key: null, reports: null };

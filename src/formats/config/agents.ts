@@ -3,15 +3,20 @@ import { required } from '../../core/base/errors';
 import type { Refuse } from '../../core/contract/faults';
 import type { Salvaged } from '../../core/contract/shape';
 import { AGENT_TYPES, type AgentConfig, type AgentType, isVendorType } from '../../core/model/agents';
+import { ACP_AGENTS } from '../../core/model/known-agents';
 import type { WrittenAgent } from './schema';
 
 export type Agents = Record<string, WrittenAgent>;
 
 const TYPES = Object.keys(AGENT_TYPES) as AgentType[];
 
-export const PREDEFINED_AGENTS: Readonly<Agents> = Object.fromEntries(
-  TYPES.filter(isVendorType).map((type) => [type, { type }]),
-);
+export const PREDEFINED_AGENTS: Readonly<Agents> = Object.fromEntries([
+  ...TYPES.filter(isVendorType).map((type): [string, WrittenAgent] => [type, { type }]),
+  ...Object.entries(ACP_AGENTS).map(([name, { command, vendor }]): [string, WrittenAgent] => [
+    name,
+    { type: 'acp', command, vendor },
+  ]),
+]);
 
 const VENDOR_KEYS = ['path', 'model', 'effort', 'permissions', 'allow', 'extra_args'] as const;
 
@@ -61,7 +66,8 @@ export function completeAgent(name: string, agent: WrittenAgent, home: string | 
   const expand = (word: string): string => (home && /^~[/\\]/.test(word) ? path.join(home, word.slice(2)) : word);
   if (!isVendorType(type)) {
     const command = required(agent.command, "an agent's command").map(expand);
-    return { type, vendor: agent.vendor ?? name, review_sandbox, command };
+    const standby = agent === PREDEFINED_AGENTS[name] && { standby: true };
+    return { type, vendor: agent.vendor ?? name, review_sandbox, command, ...standby };
   }
   return {
     type,

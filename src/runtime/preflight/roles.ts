@@ -75,8 +75,7 @@ export function cautionsFor(setup: Setup, env: Environment): string[] {
   );
   const hasCost = used.some(({ reports }) => reports === 'cost');
   const unbound = used.flatMap(({ name, reports }) => {
-    if (reports === 'nothing') return `${name} reports no usage, so no cost or token limit can bind it.`;
-    if (reports === null) return `${name} may report no usage, and then no cost or token limit can bind it.`;
+    if (reports === null) return `${name} may not report its usage, and then no cost or token limit can bind it.`;
     return hasCost ? [] : `${name} reports tokens and no cost, so the cost limit cannot bind it.`;
   });
   return [...metered, ...unbound];

@@ -102,6 +102,24 @@ describe('an ACP agent', () => {
     assert.deepEqual(called.usage, { tokens: null, costUsd: 2 });
   });
 
+  it('has its tokens counted as Gemini CLI and Qwen Code give them, and once if it gives them twice', async () => {
+    const approves = says('{"verdict":"approve"}');
+    const ends = (more: object): object => ({ result: { stopReason: 'end_turn', ...more } });
+    const quota = { _meta: { quota: { token_count: { input_tokens: 100, output_tokens: 20 } } } };
+    const request = update({
+      sessionUpdate: 'agent_message_chunk',
+      content: { type: 'text', text: '' },
+      _meta: { usage: { totalTokens: 60 } },
+    });
+    const turns = [
+      [approves, ends(quota)],
+      [request, approves, request, stops()],
+      [request, approves, request, ends({ ...quota, usage: { totalTokens: 120 } })],
+    ];
+    for (const turn of turns) assert.deepEqual((await prompt(turn)).usage, { tokens: 120, costUsd: null });
+    assert.equal((await prompt(APPROVES)).usage, null);
+  });
+
   it('is at fault when it dies, refuses, is throttled or is logged out', async () => {
     assertFault(await prompt([says('{"verdict":"approve"}'), 'exit']), 'crash', /code 9/);
     assertFault(await prompt([says('{"verdict":"approve"}'), stops('refusal')]), 'crash', /refusal/);
