@@ -11,15 +11,23 @@ const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.
 const run = (program, ...args) => execFileSync(program, args, { stdio: ['ignore', 2, 2] });
 
 function onPath(name) {
-  const files = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name));
+  const names = process.platform === 'win32' ? [`${name}.exe`, `${name}.bat`] : [name];
+  const files = process.env.PATH.split(path.delimiter).flatMap((folder) =>
+    names.map((each) => path.join(folder, each)),
+  );
   return files.find((file) => fs.existsSync(file));
 }
 
+/** Only a container or a CI machine is changed unasked. Anywhere else, this returns what to tell the person. */
 function installDebianPackages(...names) {
-  if (!onPath('apt-get')) throw new Error(`Install ${names.join(' and ')} with your package manager, and try again.`);
-  const asRoot = process.getuid() === 0 ? [] : ['sudo'];
+  if (!onPath('apt-get')) return `Install ${names.join(' and ')} with your package manager.`;
+  const isRoot = process.getuid() === 0;
+  if (!isRoot && ['', 'false', '0'].includes(process.env.CI ?? ''))
+    return `Run: sudo apt-get install ${names.join(' ')}`;
+  const asRoot = isRoot ? [] : ['sudo'];
   run(...asRoot, 'apt-get', 'update');
   run(...asRoot, 'apt-get', 'install', '-y', '--no-install-recommends', ...names);
+  return null;
 }
 
 export function ensureDependencies() {
@@ -44,15 +52,35 @@ export function ensureCondaTool(name, version) {
   return prefix;
 }
 
+/** Where macOS and Windows keep such a browser, off the PATH. */
+const BROWSERS = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  `${process.env.ProgramFiles}\\Google\\Chrome\\Application\\chrome.exe`,
+  `${process.env['ProgramFiles(x86)']}\\Microsoft\\Edge\\Application\\msedge.exe`,
+];
+
 /** The path of a Chromium for Playwright. Set CHROMIUM to use another. */
 export function ensureChromium() {
-  const find = () => process.env.CHROMIUM ?? onPath('chromium') ?? onPath('google-chrome');
-  if (!find()) installDebianPackages('chromium', 'fonts-dejavu-core');
+  const find = () =>
+    process.env.CHROMIUM ??
+    onPath('chromium') ??
+    onPath('google-chrome') ??
+    BROWSERS.find((file) => fs.existsSync(file));
+  const advice = find() ? null : installDebianPackages('chromium', 'fonts-dejavu-core');
+  if (advice) throw new Error(`This needs Chromium or Chrome, whose path CHROMIUM may give. ${advice}`);
   return find();
 }
 
-/** What the tests run inside their scratch repositories, where the PATH holds only the system's folders. */
+/**
+ * What some tests run inside their scratch repositories, where the PATH holds only the system's folders. The others run
+ * without it, so what cannot be installed is only named.
+ */
 export function ensureSystemTools() {
+  if (process.platform === 'win32') {
+    console.error('Tests that start programs need a POSIX shell, and fail on Windows. WSL runs them all.');
+    return;
+  }
   const works = (...command) =>
     spawnSync(command[0], command.slice(1), { env: { PATH: '/usr/bin:/bin' } }).status === 0;
   const missing = [
@@ -61,5 +89,6 @@ export function ensureSystemTools() {
     ['make', works('make', '--version')],
     ['procps', works('ps', '-p', String(process.pid))],
   ].flatMap(([name, present]) => (present ? [] : [name]));
-  if (missing.length > 0) installDebianPackages(...missing);
+  const advice = missing.length > 0 ? installDebianPackages(...missing) : null;
+  if (advice) console.error(`The tests that need ${missing.join(' or ')} in /usr/bin will fail. ${advice}`);
 }

@@ -1,13 +1,19 @@
 // Tells what a file is from its content. Its name says nothing.
-import { isRecord } from '../core/contract/faults';
+import { plainTask } from '../core/contract/contract';
+import { isRecord, nearest } from '../core/contract/faults';
 import { CONTRACT_SCHEMA } from '../core/contract/schema';
 import { startsAsJson } from './data/json';
 import { readSource, type Source } from './data/source';
 import { unwrap } from './data/wrapping';
 import { isSavedPlan } from './plan/saved-plan';
+import { readBacklogTask } from './task-lists/backlog';
+import { isJsonLines, readBeads } from './task-lists/beads';
 import { readChecklist } from './task-lists/checklist';
+import { readCursorPlan } from './task-lists/cursor';
+import { readGsdPlan } from './task-lists/gsd';
 import { readStories, STORY_LISTS } from './task-lists/stories';
 import type { TaskList } from './task-lists/task-list';
+import { readTaskMaster } from './task-lists/task-master';
 
 export type Content =
   | { kind: 'plan' }
@@ -15,18 +21,44 @@ export type Content =
   | { kind: 'task-list'; list: TaskList }
   | { kind: 'document' };
 
-const KEYS = [...Object.keys(CONTRACT_SCHEMA.shape), 'predicates', ...STORY_LISTS];
+const CONTRACT_KEYS = [...Object.keys(CONTRACT_SCHEMA.shape), 'predicates'];
+const TASK_KEYS = Object.keys(plainTask('', '', []));
+const KEYS = [...CONTRACT_KEYS, ...STORY_LISTS];
 const KEY_LINE = new RegExp(`^[ \\t]*["'“]?(?:${KEYS.join('|')})["'”]?[ \\t]*:`, 'm');
 /** A contract's text may hold boxes, but only indented. */
 const BOX_AT_MARGIN = /(?<![^\n])(?:[-*+]|\d+\.)\s\[[\sxX]\]\s/;
 const ARRAY_START = /^\s*\[\s*[[{"]/;
 
-export function recognise(text: string): Content {
+/** `tag` chooses among the lists of Task Master's file. */
+export function recognise(text: string, tag: string | null = null): Content {
   if (isSavedPlan(text)) return { kind: 'plan' };
+  const known = readBeads(text) ?? readCursorPlan(text) ?? readBacklogTask(text)?.list;
+  if (known) return asList(known);
+  if (isJsonLines(text)) return { kind: 'document' };
   const source = BOX_AT_MARGIN.test(text) ? null : dataIn(text);
-  const list = source ? readStories(source) : readChecklist(text);
-  if (list && (list.tasks.length > 0 || list.problems.length > 0)) return { kind: 'task-list', list };
-  return source && !list ? { kind: 'contract', source } : { kind: 'document' };
+  if (!source) return asList(readGsdPlan(text) ?? readChecklist(text));
+  const list = readStories(source) ?? readTaskMaster(source, tag);
+  if (list) return asList(list);
+  return isForeign(source.value) ? { kind: 'document' } : { kind: 'contract', source };
+}
+
+function asList(list: TaskList): Content {
+  return list.tasks.length > 0 || list.problems.length > 0 ? { kind: 'task-list', list } : { kind: 'document' };
+}
+
+/** Another tool's data. Judged as a contract, it would be told to remove all that it says. */
+function isForeign(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  const meant = (key: string, names: string[]): string | undefined =>
+    key === 'goal' ? 'objective' : nearest(key, names);
+  const isMostly = (fields: object, names: string[]): boolean => {
+    const keys = Object.keys(fields).filter((key) => key !== '$schema');
+    return keys.length === 0 || keys.filter((key) => meant(key, names)).length * 2 > keys.length;
+  };
+  const keys = Object.keys(value).map((key) => meant(key, CONTRACT_KEYS));
+  if (keys.includes('objective') && (keys.includes('checks') || keys.includes('predicates'))) return false;
+  const [task] = [value.tasks].flat();
+  return !isMostly(value, CONTRACT_KEYS) || (isRecord(task) && !isMostly(task, [...TASK_KEYS, 'predicate_ids']));
 }
 
 /** Null for prose, even where it mentions a key. Data with broken syntax is still data. */

@@ -1,13 +1,29 @@
 import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, UserError } from '../core/base/errors';
-import { decode, type Decoded } from './encoding';
 
 const KB = 1024;
 const MB = 1024 * KB;
 export const MAX_FILE_BYTES = 5 * MB;
 
-/** The text of a file in any usual encoding, with no byte order mark and with \n for line ends. */
+// eslint-disable-next-line no-control-regex -- text files hold none of these
+const BINARY = /[\x00-\x06\x0e-\x19]/;
+
+const ENCODERS = {
+  'utf-8': (text: string): Buffer => Buffer.from(text),
+  'utf-16le': (text: string): Buffer => Buffer.from(text, 'utf16le'),
+  'utf-16be': (text: string): Buffer => Buffer.from(text, 'utf16le').swap16(),
+};
+
+interface Saved {
+  /** With its byte order mark and line ends as they were. */
+  text: string;
+  /** Gives the bytes of a changed text, in the same encoding. */
+  encode: (text: string) => Buffer;
+}
+
+/** The text of a file in UTF-8, or in UTF-16 with its mark. It has no byte order mark, and \n for line ends. */
 export async function readTextFile(file: string, maxBytes = MAX_FILE_BYTES): Promise<string> {
   return plainText((await readAsSaved(file, maxBytes)).text);
 }
@@ -22,7 +38,7 @@ export function overLimit(maxBytes: number): string {
   return `is over the limit of ${limit}. Shorten it, or split it.`;
 }
 
-export async function readAsSaved(file: string, maxBytes = MAX_FILE_BYTES): Promise<Decoded> {
+export async function readAsSaved(file: string, maxBytes = MAX_FILE_BYTES): Promise<Saved> {
   const refuse = (error: unknown): never => {
     throw new UserError(`${file} ${whyUnreadable(error)}`, null, { cause: error });
   };
@@ -30,13 +46,18 @@ export async function readAsSaved(file: string, maxBytes = MAX_FILE_BYTES): Prom
   const unfit = whyUnfit(await fs.stat(file).catch(refuse), maxBytes);
   if (unfit) throw new UserError(`${file} ${unfit}`);
 
-  const decoded = decode(await fs.readFile(file).catch(refuse));
-  if (decoded === 'binary')
-    throw new UserError(`${file} is binary, or holds NUL or control characters. Save it as plain text in UTF-8.`);
-  if (decoded === 'unknown-encoding') {
-    throw new UserError(`${file} is in a mixed or unknown text encoding. Save it as UTF-8.`);
-  }
-  return decoded;
+  const bytes = await fs.readFile(file).catch(refuse);
+  const text = legacyHookDecode(bytes);
+  if (BINARY.test(text))
+    throw new UserError(`${file} is binary, or holds NUL or control characters. Save it as UTF-8 plain text.`);
+  const marked = getBOMEncoding(bytes);
+  const saved = { text: marked ? `\ufeff${text}` : text, encode: ENCODERS[marked ?? 'utf-8'] };
+  // A replacement character that the file itself holds is text like any other.
+  if (saved.encode(saved.text).equals(bytes)) return saved;
+  const line = plainText(text.slice(0, text.indexOf('\ufffd'))).split('\n').length;
+  throw new UserError(
+    `${file} has a character on line ${line} in another encoding, or a damaged one. Save it as UTF-8.`,
+  );
 }
 
 /** Whether reading failed only because there is no such file. */

@@ -1,10 +1,14 @@
-import type { Problem } from '../core/base/errors';
+import { type Problem, UserError } from '../core/base/errors';
 import type { Check, Contract } from '../core/contract/contract';
 import { validateContract } from '../core/contract/validate';
+import type { Listing } from '../core/model/listing';
 import type { Profile } from '../core/model/plan';
+import { readSource } from './data/source';
 import { readSavedPlan } from './plan/saved-plan';
 import { recognise } from './recognise';
-import { contractOf } from './task-lists/task-list';
+import { fileAndTag, readBacklogFolder } from './task-lists/place';
+import { contractOf, type TaskList } from './task-lists/task-list';
+import { readTaskMaster } from './task-lists/task-master';
 import { MAX_FILE_BYTES, overLimit, plainText, readTextFile } from './text-file';
 
 /** What --from takes. There is a contract exactly when there is no problem. */
@@ -16,6 +20,8 @@ export interface WorkFile {
   problems: Problem[];
   /** The checkboxes or stories of a task list. */
   items: { total: number; done: number } | null;
+  /** What a task list holds besides its tasks. */
+  listing: Listing | null;
   text: string;
 }
 
@@ -30,21 +36,36 @@ export interface WorkFileOptions {
 
 const EMPTY = 'The file is empty, so it has no tasks. Write a contract or a checklist in it.';
 const NO_TASKS =
-  'The file has no tasks: it is no contract, and has no stories, or checkboxes outside code fences. Add some.';
+  'The file has no tasks that Belay recognises. It is no contract, which has an objective and checks, and no list: ' +
+  'Task headings or checkboxes outside code fences, prd.json, Task Master, beads, Cursor, GSD or Backlog.md.';
 
-export async function readWorkFile(file: string, options: WorkFileOptions): Promise<WorkFile> {
-  return parseWorkFile(await readTextFile(file), options);
+export async function readWorkFile(source: string, options: WorkFileOptions): Promise<WorkFile> {
+  const backlog = await readBacklogFolder(source);
+  if (backlog) return listFile(backlog, '', options.checks);
+  const { file, tag } = await fileAndTag(source);
+  const text = await readTextFile(file);
+  if (tag !== null && !readTaskMaster(readSource(text), null))
+    throw new UserError(`${file} has no tags, so leave out #${tag}.`);
+  return parseWorkFile(text, options, tag);
 }
 
-export function parseWorkFile(saved: string, { checks, ...rules }: WorkFileOptions): WorkFile {
+function listFile(list: TaskList, text: string, checks: Check[]): WorkFile {
+  return { kind: 'task-list', profile: null, items: list.items, text, ...contractOf(list, checks) };
+}
+
+export function parseWorkFile(
+  saved: string,
+  { checks, ...rules }: WorkFileOptions,
+  tag: string | null = null,
+): WorkFile {
   const text = plainText(saved);
-  const nothing = { contract: null, profile: null, items: null, text };
+  const nothing = { contract: null, profile: null, items: null, listing: null, text };
   const refusal = (message: string): Problem[] => [{ message, line: null }];
   if (text.length > MAX_FILE_BYTES) {
     return { ...nothing, kind: 'contract', problems: refusal(`The file ${overLimit(MAX_FILE_BYTES)}`) };
   }
 
-  const content = recognise(text);
+  const content = recognise(text, tag);
   const { kind } = content;
   switch (kind) {
     case 'plan':
@@ -57,7 +78,7 @@ export function parseWorkFile(saved: string, { checks, ...rules }: WorkFileOptio
       return { ...nothing, kind, contract: problems.length === 0 ? contract : null, problems };
     }
     case 'task-list':
-      return { ...nothing, kind, items: content.list.items, ...contractOf(content.list, checks) };
+      return listFile(content.list, text, checks);
     case 'document':
       return { ...nothing, kind, items: { total: 0, done: 0 }, problems: refusal(text.trim() ? NO_TASKS : EMPTY) };
   }

@@ -33,7 +33,7 @@ const INPUTS = {
 const CASES: Case[] = [
   ['an unknown command', ['stats'], /Unknown command 'stats'.*status/],
   ['an unknown flag', ['run', GOAL, '--chek', 'x'], /--chek.*--check.*belay run --help/],
-  ['a missing argument', ['decide', 'run'], /decision.*belay decide --help/],
+  ['a missing argument', ['decide', 'run'], /Missing required argument.*decision/],
   ['a goal without quotes', ['run', 'Make', 'sum', 'add'], /Put quotes around/],
   ['a goal that begins with a dash', ['run', '- fix it'], /after "--"/],
   ['a rope out of range', [...FAST, '--rope', '6'], /--rope.*from 0 to 5/],

@@ -70,6 +70,24 @@ describe('belay doctor', () => {
     assert.match(item(result, 'agents').remedy ?? '', /npm install -g.*belay demo/);
   });
 
+  it('knows the oldest git that works, and the oldest that runs hooks', async () => {
+    const w = isolate(world());
+    const git = fs.realpathSync(path.join(w.base, 'bin/git'));
+    const levels = { '2.9.5': 'fail', '2.30.0 (Apple Git-130)': 'warn', '2.100.1.windows.1': 'ok' };
+    for (const [version, level] of Object.entries(levels)) {
+      fs.rmSync(path.join(w.base, 'bin/git'));
+      const script = `#!/bin/sh\ncase "$*" in *--version) echo 'git version ${version}' ;; *) exec '${git}' "$@" ;; esac\n`;
+      fs.chmodSync(w.outside('bin/git', script), 0o755);
+      assert.equal(item(await w.belay('doctor'), 'git').level, level);
+    }
+  });
+
+  it('fails a stand-in that is not installed, and a test of ntfy where there is none', async () => {
+    const result = await isolate(world({}, { config: { escalation: ['gemini'] } })).belay('doctor', '--notify');
+    assert.match(item(result, 'agent gemini').remedy ?? '', /npm install -g @google\/gemini-cli/);
+    assert.deepEqual([item(result, 'agent gemini').level, item(result, 'ntfy').level], ['fail', 'fail']);
+  });
+
   it('names the line of a fault in the configuration', async () => {
     const w = isolate(world());
     w.write('.belay.yaml', 'rope: 9\n');

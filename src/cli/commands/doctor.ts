@@ -4,8 +4,11 @@ import type { Session } from '../session';
 import { type Line, MARKS, table, toned } from '../text/lines';
 import { REMEDIES } from '../text/remedies';
 
-export async function doctor({ cwd, host, configFile, output }: Session): Promise<number> {
-  const { ok, items: found } = await checkSetup(cwd, host, { configFile });
+export async function doctor(
+  { cwd, host, configFile, output }: Session,
+  { notify }: { notify?: boolean },
+): Promise<number> {
+  const { ok, items: found } = await checkSetup(cwd, host, { configFile, notify });
   const items = found.map(({ remedyCode, ...item }) => ({
     ...item,
     remedy: [item.remedy, remedyCode && REMEDIES[remedyCode]].filter(Boolean).join(' ') || null,

@@ -1,6 +1,7 @@
 // What is shown before a run starts: who works, what proves it, and where it stops.
 import { oneLine, plural } from '../../core/base/text';
 import { limitsFor } from '../../core/model/limits';
+import { listingOf } from '../../core/model/listing';
 import type { Setup } from '../../core/model/setup';
 import { termsOf } from '../../core/views/terms';
 import { atMost, fields, type Line, table, toned } from './lines';
@@ -10,7 +11,8 @@ export function openingLines(setup: Setup): Line[] {
   const lines = fields({
     Goal: [toned('strong', oneLine(setup.goal, 100))],
     Run: [[setup.id, toned('quiet', `  ${mannerOf(setup)}`)]],
-    Agents: agents === null ? [] : [agents],
+    ...listingFields(setup),
+    Agents: [...(agents === null ? [] : [agents]), ...(setup.cautions ?? []).map((text) => toned('attention', text))],
     ...commandFields(setup),
     Rope: [ropeOf(setup.settings.rope)],
     Limits: limitsOf(setup),
@@ -21,6 +23,12 @@ export function openingLines(setup: Setup): Line[] {
 function mannerOf({ preset, planOnly, autopilot, demo, settings: { isolation, workers } }: Setup): string {
   const traits = [planOnly && 'plan only', autopilot && 'end to end', isolation, workers && plural(workers, 'worker')];
   return [preset, ...traits, demo && 'scripted demo'].filter(Boolean).join(', ');
+}
+
+/** `belay validate` shows a long list whole. */
+function listingFields({ contract, listing }: Setup): Record<string, Line[]> {
+  const entries = Object.entries(listingOf(contract, listing));
+  return Object.fromEntries(entries.map(([label, lines]) => [label, atMost(label === 'Tasks' ? 25 : 10, lines)]));
 }
 
 const ORIGINS = { project: "the project's own", extra: 'detected; held to no new failure if it already fails' };

@@ -16,7 +16,7 @@ const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
   ColonExpected: 'a colon is missing. Add one after the key',
   CloseBraceExpected: 'a "{" is not closed. Add the "}", or check that the file is whole',
   CloseBracketExpected: 'a "[" is not closed. Add the "]", or check that the file is whole',
-  EndOfFileExpected: 'there is more text after the closing bracket. Remove it',
+  EndOfFileExpected: 'there is more text after the closing bracket. Look for a bracket that closes too early',
   ValueExpected: 'a value is missing. Add it, or check that the file is whole',
   UnexpectedEndOfString: 'a string is not closed on its line. Add the quote, or write a line break as \\n',
   UnexpectedEndOfComment: 'a comment is not closed. Add the */',

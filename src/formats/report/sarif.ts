@@ -19,8 +19,11 @@ export function sarifOf(report: Report): Log {
   const failures = report.checks
     .filter(({ result, tolerated }) => result !== 'pass' && !tolerated)
     .map((check) => ({ level: 'error' as const, message: messageOf(`Check ${check.id}: ${check.result}`) }));
+  // Code scanning refuses the whole file for one result with no location. So a finding about the change as a whole is
+  // put on a file of the change, and where there is none it is a notification.
+  const anchor = report.files.find(({ status }) => !/^d/i.test(status))?.path ?? report.files[0]?.path ?? null;
   const unplaced = report.findings
-    .filter((finding) => isFromReport(finding) && isUnsettled(finding))
+    .filter((finding) => (finding.file ?? anchor) === null && isUnsettled(finding))
     .map((finding) => ({ level: LEVELS[finding.severity], message: messageOf(`${finding.id}: ${finding.claim}`) }));
   const invocation = {
     executionSuccessful: state === 'waiting' || (outcome !== null && outcome !== 'cancelled'),
@@ -35,25 +38,22 @@ export function sarifOf(report: Report): Log {
       {
         tool: { driver: { name: 'Belay', rules } },
         invocations: [invocation],
-        results: report.findings.filter((finding) => !isFromReport(finding)).map(resultOf),
+        results: report.findings.flatMap((finding) => resultOf(finding, anchor) ?? []),
         properties: { id, state, outcome, reason, labels, assurance, tree },
       },
     ],
   };
 }
 
-/** What the guard read in a runner's report is in no file, and code scanning refuses a result with no location. */
-function isFromReport({ source, file }: FindingRecord): boolean {
-  return source === 'guard' && file === null;
-}
-
-function resultOf(finding: FindingRecord): Result {
+function resultOf(finding: FindingRecord, anchor: string | null): Result | null {
+  const file = finding.file ?? anchor;
+  if (file === null) return null;
   const { id, source, severity, salience, state, claim, required_action, confirmed, rejection } = finding;
   return {
     ruleId: source,
     ...(state === 'resolved' ? { kind: 'pass', level: 'none' } : { kind: 'fail', level: LEVELS[severity] }),
     message: messageOf(claim),
-    locations: locationsOf(finding),
+    locations: [locationOf(finding, file)],
     suppressions: rejection ? [{ kind: 'external', justification: rejection.reason }] : [],
     properties: { id, severity, salience, state, required_action, confirmed },
   };
@@ -65,10 +65,11 @@ function messageOf(text: string): { text: string } {
   return { text: unlinked.replace(/\{\d+\}/g, '{$&}') };
 }
 
-function locationsOf({ file, line, quote, confirmed }: FindingRecord): Location[] {
-  if (file === null) return [];
+/** Code scanning wants a line too, so a finding with none is on the first. */
+function locationOf({ file: own, line, quote, confirmed }: FindingRecord, file: string): Location {
   const uri = file.toWellFormed().split('/').map(encodeURIComponent).join('/');
   const snippet = confirmed && quote !== null ? { text: quote } : undefined;
-  const region = line !== null && line >= 1 ? { startLine: line, snippet } : undefined;
-  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }];
+  const region = own !== null && line !== null && line >= 1 ? { startLine: line, snippet } : { startLine: 1 };
+  const message = own === null ? { text: 'This is about the change as a whole, and not this file.' } : undefined;
+  return { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region }, message };
 }

@@ -1,9 +1,11 @@
 // Markdown lists: spec-kit and Kiro tasks.md, ralphex plans, fix_plan.md and any other checklist.
 import { required } from '../../core/base/errors';
 import { inert } from '../../core/base/text';
+import { exclusionOf, isCriterion, isOutOfScope, openBoxes, ticksOf, titleOf, trailOf, wantedBoxes } from './entries';
 import { countBoxes, type Line, readLines } from './lines';
-import { bare, type Entry, outline, type Section } from './outline';
-import { idsFor, type ListedTask, type TaskList } from './task-list';
+import { type Entry, outline, type Section } from './outline';
+import { countDone, idsFor, type ListedTask, type TaskList } from './task-list';
+import { bare, isStruck, saysDone } from './titles';
 
 const LABEL = /^(?:(phase)|task|iteration)?[\s#]*((?:[A-Z]{1,5}-?)?\d+(?:\.\d+)*[a-z]?)(?=[.):*\]]|\s|$)/i;
 const DEPENDENCIES = /\b(?:depends on|dependencies|blocked by)\b([*_:]*)\s+([^\n;)]{1,300})/gi;
@@ -11,6 +13,7 @@ const DEPENDENCIES = /\b(?:depends on|dependencies|blocked by)\b([*_:]*)\s+([^\n
 const DEPENDENCY_LINE = /^[\s*_(+-]*(?:depends on|dependencies|blocked by)\b/i;
 const RULE = /^\s*[-*_][-*_ ]{2,}$|^\.\.\.$/;
 const SOME_DONE = 'The ticked boxes are already done.';
+const SOME_DROPPED = 'The boxes that are struck through or out of scope are not to be done.';
 const SOME_OPTIONAL = 'The boxes marked * are optional.';
 
 /** A hundred for each task that a run may have. Reading more would take many seconds. */
@@ -19,7 +22,7 @@ const TOO_MANY = 'The list has over 100,000 boxes, and a run has a limit of 1,00
 
 export function readChecklist(text: string): TaskList {
   const items = countBoxes(inert(text));
-  if (items.total === 0 || items.total > MAX_BOXES) {
+  if ((items.total === 0 && !/task/i.test(text)) || items.total > MAX_BOXES) {
     const problems = items.total === 0 ? [] : [{ message: TOO_MANY, line: null }];
     return { objective: '', notes: [], tasks: [], items, problems };
   }
@@ -27,17 +30,39 @@ export function readChecklist(text: string): TaskList {
   const { entries, sections } = outline(lines);
   const [, first] = sections;
   const title = first?.head?.heading?.level === 1 ? first : undefined;
-  const boxes = lines.flatMap(({ box }) => box ?? []);
+  const criteria = entries.filter((entry) => isCriterion(entry, title));
+  const work = entries.filter((entry) => !isCriterion(entry, title));
+  const tasks = tasksOf(work, title);
+  const { objective, notes } = surroundings(sections, title);
+  const isOpen = (entry: Entry): boolean => openBoxes(entry).length > 0;
+  const open = criteria.filter(isOpen);
+  const isOneTask = criteria.length > 0 && tasks.every(({ excluded }) => excluded);
+  const whole = (): ListedTask => ({
+    id: tasks.length === 0 ? 'T1' : 'ALL',
+    line: title?.head?.number ?? 1,
+    deliverable: [objective, ...criteria.map(({ head, body }) => textOf([head, ...body]))].join('\n\n'),
+    done: open.length === 0,
+    after: [],
+    group: null,
+    ticks: open.flatMap(ticksOf),
+  });
   return {
-    ...surroundings(sections, title),
-    tasks: tasksOf(entries, title),
-    items: { total: boxes.length, done: boxes.filter(({ done }) => done).length },
+    objective,
+    notes,
+    tasks: isOneTask ? [...tasks, whole()] : tasks,
+    criteria: open.map((entry) => ({ text: criterionText(entry), human: false })),
+    nonGoals: work.filter((entry) => isOutOfScope(entry, title)).map(({ head }) => titleOf(head)),
+    leftOut: criteria.flatMap((entry) =>
+      isOpen(entry) ? [] : `${isStruck(titleOf(entry.head)) ? 'struck through' : 'met'}: ${titleOf(entry.head)}`,
+    ),
+    items: countDone(lines.flatMap(({ box }) => box ?? [])),
     problems,
   };
 }
 
-function titleOf(line: Line): string {
-  return line.box?.title ?? line.heading?.title ?? '';
+/** Backlog.md numbers its criteria, as "#1". */
+function criterionText({ head, body }: Entry): string {
+  return [titleOf(head).replace(/^#\d+\s+/, ''), textOf(body)].filter(Boolean).join('\n');
 }
 
 /** "T006a" as it is, "Task 3" and "3." as T3, and "Phase 2" as P2. */
@@ -59,7 +84,8 @@ function tasksOf(entries: Entry[], title: Section | undefined): ListedTask[] {
   return entries.map((entry, index) => {
     const { head, body, section } = entry;
     const id = required(ids[index], 'an id for each task');
-    const open = [head, ...body].flatMap(({ box }) => (box && !box.done ? box : []));
+    const excluded = exclusionOf(entry, title);
+    const isDone = wantedBoxes(entry).length > 0 ? openBoxes(entry).length === 0 : saysDone(titleOf(head));
     const after = [head, ...body.filter(({ text }) => DEPENDENCY_LINE.test(text))]
       .flatMap(dependenciesIn)
       .flatMap((label) => idOf.get(label) ?? []);
@@ -67,10 +93,11 @@ function tasksOf(entries: Entry[], title: Section | undefined): ListedTask[] {
       id,
       line: head.number,
       deliverable: deliverableOf(entry, title),
-      done: open.length === 0,
+      done: isDone && !excluded,
+      excluded,
       after: after.filter((other) => other !== id),
       group: titleOf(head).includes('[P]') ? `under line ${section?.head?.number ?? 0}` : null,
-      ticks: open.map(({ start, end }) => ({ start, end, text: 'x' })),
+      ticks: ticksOf(entry),
     };
   });
 }
@@ -86,22 +113,19 @@ function dependenciesIn({ text, literal }: Line): string[] {
   });
 }
 
-function deliverableOf({ head, body, section, caption }: Entry, title: Section | undefined): string {
+function deliverableOf(entry: Entry, title: Section | undefined): string {
+  const { head, body, section, caption } = entry;
   const lines = [head, ...body];
   const trail = [...trailOf(section, title), ...(caption ? [caption] : [])];
   const remarks = [
     trail.length > 0 && `Listed under: ${trail.join(' > ')}`,
     head.box?.done && 'Its own box is ticked, so only the open boxes in it remain.',
     body.some(({ box }) => box?.done) && SOME_DONE,
+    wantedBoxes(entry).length < lines.filter(({ box }) => box).length && SOME_DROPPED,
     lines.some(({ box, text }) => box && /^[^[]*\[.?\]\\?\*\s/.test(text)) &&
       (body.some(({ box }) => box) ? SOME_OPTIONAL : 'It is marked optional.'),
   ].filter(Boolean);
   return [titleOf(head), textOf(body), remarks.join('\n')].filter(Boolean).join('\n\n');
-}
-
-/** The headings down to a section, without the document's title. */
-function trailOf(section: Section | null, title: Section | undefined): string[] {
-  return !section?.head || section === title ? [] : [...trailOf(section.parent, title), titleOf(section.head)];
 }
 
 /** The lines without their common indentation, rules or spare blank lines. */

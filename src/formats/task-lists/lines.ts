@@ -14,6 +14,9 @@ interface Box {
 
 export interface Line {
   number: number;
+  /** The offsets of its first character and of its newline. */
+  start: number;
+  end: number;
   text: string;
   indent: number;
   /** Part of a code block or of the front matter. */
@@ -29,18 +32,15 @@ const FRONT_MATTER = /^---[ \t]*\n(?:[\w-]+:[^\n]*\n(?:[ \t-][^\n]*\n)*?)+---[ \
 
 export function readLines(document: string): { lines: Line[]; problems: Problem[] } {
   const text = withoutOuterFence(document.replaceAll('\u00a0', ' '));
+  let end = -1;
   const lines = text.split('\n').map((content, index): Line => {
+    const start = end + 1;
+    end = start + content.length;
     const indent = (/^[ \t]*/.exec(content)?.[0] ?? '').replaceAll('\t', '    ').length;
-    return { number: index + 1, text: content.trimEnd(), indent, literal: false, heading: null, box: null };
+    return { number: index + 1, start, end, text: content.trimEnd(), indent, literal: false, heading: null, box: null };
   });
   const problems = [...markBlocks(text, lines), ...colourCodes(lines)];
-
-  let offset = 0;
-  text.split('\n').forEach((content, index) => {
-    const line = lines[index];
-    if (line && !line.literal) line.box = boxOf(line.text, offset);
-    offset += content.length + 1;
-  });
+  for (const line of lines) if (!line.literal) line.box = boxOf(line.text, line.start);
   return { lines, problems };
 }
 

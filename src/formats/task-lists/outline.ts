@@ -1,5 +1,6 @@
 // Deals every line of a Markdown document to a task, or to what the document says outside its tasks.
 import type { Line } from './lines';
+import { bare, isNumberedTask, isTaskTitle } from './titles';
 
 export interface Section {
   /** Null for what comes before the first heading. */
@@ -17,20 +18,6 @@ export interface Entry {
   section: Section | null;
   /** A line such as "Backend:" that introduces its box. */
   caption: string | null;
-}
-
-const NAMED_HEADING =
-  /^(?:task|iteration|phase)(?![a-z])(?![ -]+(?:lists?|plan|breakdown|overview|summary|tracker|board)\b)/i;
-const NUMBERED_HEADING = /^\d{1,3}(?:(?:\.\d+)+|[.):]|\s+[-–—]|\s+(?=\p{Lu})|$)/u;
-
-/** A title without the emphasis or the emoji that it starts with. */
-export function bare(title: string): string {
-  return title.replace(/^[^\p{L}\p{N}]+/u, '');
-}
-
-function isTaskHeading({ heading, box }: Line): boolean {
-  const title = bare(heading?.title ?? '');
-  return box !== null || NAMED_HEADING.test(title) || NUMBERED_HEADING.test(title);
 }
 
 export function outline(lines: Line[]): { entries: Entry[]; sections: Section[] } {
@@ -59,25 +46,32 @@ function sectionsOf(lines: Line[]): Section[] {
   return sections;
 }
 
-/** A section belongs to the nearest task heading at or above it. One with no box of its own is no task. */
+/**
+ * From the innermost outwards, a task heading takes the sections under it that no other has taken. It needs a box among
+ * them, unless it is a `Task N` with no task inside.
+ */
 function headingEntries(sections: Section[]): Entry[] {
-  const owned = new Map<Section, Section[]>();
-  for (const section of sections) {
-    let owner: Section | null = section;
-    while (owner && !(owner.head && isTaskHeading(owner.head))) owner = owner.parent;
-    if (owner)
-      owned
-        .set(owner, owned.get(owner) ?? [])
-        .get(owner)
-        ?.push(section);
-  }
-  return [...owned].flatMap(([{ parent }, parts]) => {
-    const lines = parts.flatMap(({ head, prose }) => (head ? [head, ...prose] : prose));
-    const [head, ...body] = lines;
-    if (!head || !lines.some(({ box }) => box)) return [];
+  const entries: Entry[] = [];
+  const untaken = new Map(sections.map((section) => [section, [section]]));
+  const holdsTasks = new Set<Section | null>();
+  for (const section of sections.toReversed()) {
+    const { head, parent } = section;
+    if (!head?.heading || !parent) continue;
+    const parts = untaken.get(section) ?? [];
+    const { title } = head.heading;
+    const hasBox = (): boolean => parts.some((part) => part.head?.box ?? part.prose.some(({ box }) => box));
+    const isTask =
+      (head.box !== null || isTaskTitle(title)) && (hasBox() || (isNumberedTask(title) && !holdsTasks.has(section)));
+    if (isTask || holdsTasks.has(section)) holdsTasks.add(parent);
+    if (!isTask) {
+      for (const part of parts) untaken.get(parent)?.push(part);
+      continue;
+    }
+    const lines = parts.flatMap((part) => (part.head ? [part.head, ...part.prose] : part.prose));
     for (const part of parts) part.prose = [];
-    return [{ head, body, section: parent, caption: null }];
-  });
+    entries.push({ head, body: lines.sort((a, b) => a.number - b.number).slice(1), section: parent, caption: null });
+  }
+  return entries;
 }
 
 function boxEntries(section: Section): Entry[] {

@@ -4,15 +4,22 @@ import { listOf } from '../../core/base/text';
 import type { Task } from '../../core/contract/contract';
 import { recognise } from '../recognise';
 import { plainText, readAsSaved } from '../text-file';
-import type { Edit, ListedTask } from './task-list';
+import { fileAndTag, readBacklogFolder } from './place';
+import { type Edit, type ListedTask, titleOf } from './task-list';
 
 /**
  * Marks tasks as done in their list, and changes no other byte. Ids that the list does not have, such as FIX, are
  * passed over. With `ran`, the run's tasks, each is found by its title, in case the list has been edited since.
  */
-export async function tickTasks(file: string, taskIds: string[], ran?: readonly Task[]): Promise<void> {
+export async function tickTasks(source: string, taskIds: string[], ran?: readonly Task[]): Promise<void> {
+  const backlog = await readBacklogFolder(source);
+  if (backlog) {
+    for (const { id, file } of backlog.tasks) if (file && taskIds.includes(id)) await tickTasks(file, [id], ran);
+    return;
+  }
+  const { file, tag } = await fileAndTag(source);
   const saved = await readAsSaved(file);
-  const content = recognise(plainText(saved.text));
+  const content = recognise(plainText(saved.text), tag);
   if (content.kind !== 'task-list') throw new UserError(`${file} is not a task list, so it has no boxes to tick.`);
 
   const { tasks } = content.list;
@@ -23,7 +30,7 @@ export async function tickTasks(file: string, taskIds: string[], ran?: readonly 
         file,
       )
     : tasks.filter(({ id }) => taskIds.includes(id));
-  const edits = [...new Set(wanted)].flatMap(({ done, ticks }) => (done ? [] : ticks));
+  const edits = [...new Set(wanted)].flatMap(({ done, excluded, ticks }) => (done || excluded ? [] : ticks));
   if (edits.length === 0) return;
   await fs.writeFile(file, saved.encode(edited(saved.text, edits))).catch((error: unknown) => {
     throw new UserError(`${file} cannot be written (${messageOf(error)}). Check its permissions and the disk.`);
@@ -31,7 +38,6 @@ export async function tickTasks(file: string, taskIds: string[], ran?: readonly 
 }
 
 function findAgain(ran: Task[], listed: ListedTask[], file: string): ListedTask[] {
-  const titleOf = ({ deliverable }: { deliverable: string }): string | undefined => deliverable.split('\n', 1)[0];
   const found = ran.map((task) => {
     const alike = listed.filter((candidate) => titleOf(candidate) === titleOf(task));
     return alike.length === 1 ? alike[0] : alike.find(({ id }) => id === task.id);

@@ -11,6 +11,7 @@ import { findProgram } from '../../system/programs';
 import { whyCannotStart } from '../../workspace/checks/startable';
 import { gitLine } from '../../workspace/git/git';
 import { findRepository, NotARepository } from '../../workspace/git/repository';
+import { sendTest } from '../notify/ntfy';
 import { outfitOf } from '../preflight/outfit';
 import { readPromptOverrides } from '../preflight/prompts';
 import { chooseRoles, type Where } from '../preflight/roles';
@@ -28,7 +29,13 @@ export interface SetupItem {
 interface DoctorOptions {
   configFile?: string;
   overrides?: ConfigLayer;
+  /** Sends a test through ntfy, which is the only thing here that uses the network. */
+  notify?: boolean;
 }
+
+/** The first has `rev-parse --end-of-options`, and the second `hook run`. */
+const OLDEST_GIT = '2.30';
+const OLDEST_GIT_FOR_HOOKS = '2.36';
 
 export async function checkSetup(
   start: string,
@@ -62,7 +69,8 @@ async function examineGit(start: string, host: Host): Promise<{ where: Where; it
   if ((await findProgram('git', start, host.env)) === null)
     return { where: outside, items: [item('fail', 'git', 'Not found.', 'Install git, and put it on the PATH.')] };
   const version = await gitLine({ path: start, env: host.env }, ['--version']);
-  const git = item('ok', 'git', version.replace('git version ', ''));
+  const git = gitItem(version.replace('git version ', ''));
+  if (git.level === 'fail') return { where: outside, items: [git] };
   const found = await findRepository(start, host.env).catch(refusal);
   if (found instanceof UserError) {
     const level = found instanceof NotARepository ? 'warn' : 'fail';
@@ -71,7 +79,18 @@ async function examineGit(start: string, host: Host): Promise<{ where: Where; it
   return { where: { ...found, host }, items: [git, item('ok', 'repository', path.join(found.root, found.folder))] };
 }
 
-async function examineConfigured(where: Where, { configFile, overrides }: DoctorOptions): Promise<SetupItem[]> {
+function gitItem(version: string): SetupItem {
+  const isBefore = (oldest: string): boolean => version.localeCompare(oldest, 'en', { numeric: true }) < 0;
+  const remedy = `Update git to ${OLDEST_GIT_FOR_HOOKS} or later.`;
+  if (isBefore(OLDEST_GIT)) return item('fail', 'git', `${version}, and Belay needs at least ${OLDEST_GIT}.`, remedy);
+  if (!isBefore(OLDEST_GIT_FOR_HOOKS)) return item('ok', 'git', version);
+  return item('warn', 'git', `${version}, with which ship cannot run your hooks.`, remedy);
+}
+
+async function examineConfigured(
+  where: Where,
+  { configFile, overrides, notify = false }: DoctorOptions,
+): Promise<SetupItem[]> {
   const { root, folder, host } = where;
   const read = await Promise.all([
     loadConfig({ root, folder, env: host.env, configFile }, overrides),
@@ -80,14 +99,28 @@ async function examineConfigured(where: Where, { configFile, overrides }: Doctor
   if (read instanceof UserError) return [item('fail', 'configuration', read.message, 'Correct it, and check again.')];
   const [config, prompts] = read;
   const replaced = Object.keys(prompts).join(', ');
-  const [agents, checks] = await Promise.all([examineAgents(config, where), examineChecks(config, where)]);
-  return [item('ok', 'configuration', replaced ? `Valid. Own prompts: ${replaced}` : 'Valid'), ...agents, ...checks];
+  const found = await Promise.all([
+    examineAgents(config, where),
+    examineChecks(config, where),
+    examineNtfy(config, host, notify),
+  ]);
+  return [item('ok', 'configuration', replaced ? `Valid. Own prompts: ${replaced}` : 'Valid'), ...found.flat()];
+}
+
+async function examineNtfy({ notify: { ntfy } }: Config, { env }: Host, test: boolean): Promise<SetupItem[]> {
+  if (!ntfy) return test ? [item('fail', 'ntfy', 'Not configured.', 'Set notify.ntfy in your own configuration.')] : [];
+  const server = new URL(ntfy.url).host;
+  if (!test) return [item('ok', 'ntfy', `${server}, not tried. "belay doctor --notify" sends a test.`)];
+  const failed = await sendTest({ ...ntfy, env }).catch(refusal);
+  if (failed) return [refused('fail', 'ntfy', server, failed)];
+  return [item('ok', 'ntfy', `${server}. A test was sent, and an answer came back.`)];
 }
 
 async function examineAgents(config: Config, where: Where): Promise<SetupItem[]> {
   const roles = await chooseRoles(config, where).catch(refusal);
   if (roles instanceof UserError) return [refused('fail', 'agents', 'None is installed.', roles)];
-  const inUse = new Set<string | null>([...Object.values(roles), config.review.fallback]);
+  const standIns = [...Object.values(config.fallbacks ?? {}).flat(), ...(config.escalation ?? [])];
+  const inUse = new Set<string | null>([...Object.values(roles), config.review.fallback, ...standIns]);
   const supervisor = startSupervisor(where.host, {});
   try {
     const cwd = path.join(where.root, where.folder);

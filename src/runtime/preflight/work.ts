@@ -1,6 +1,6 @@
 // What a run is to do: its goal, its checks and, unless there is a plan to make, its contract.
 import path from 'node:path';
-import { type Problem, UserError } from '../../core/base/errors';
+import { FileError, type Problem, UserError } from '../../core/base/errors';
 import { plural } from '../../core/base/text';
 import { type Contract, contractFor } from '../../core/contract/contract';
 import { withSlashes } from '../../core/contract/paths';
@@ -14,7 +14,10 @@ import type { RunRequest } from './request';
 
 const MAX_GOAL_KB = MAX_GOAL_BYTES / 1024;
 
-type Work = Pick<Setup, 'goal' | 'contract' | 'profile' | 'givenChecks' | 'projectChecks' | 'source' | 'isTaskList'>;
+type Work = Pick<
+  Setup,
+  'goal' | 'contract' | 'profile' | 'givenChecks' | 'projectChecks' | 'source' | 'isTaskList' | 'listing'
+>;
 
 /** A document with no tasks in it, which could be planned instead. */
 export class NoTasks extends UserError {
@@ -45,7 +48,8 @@ export async function defineWork(
     const file = await readWorkFile(source, { checks, agents, folder: project.folder });
     const contract = runnableContract(source, file);
     const common = { goal: contract.objective, profile: file.profile, source };
-    if (file.kind === 'task-list') return { ...common, contract, givenChecks, projectChecks, isTaskList: true };
+    const { listing } = file;
+    if (listing) return { ...common, contract, givenChecks, projectChecks, isTaskList: true, listing };
     const extended = addChecks(contract, givenChecks);
     return { ...common, contract: extended, givenChecks: extended.checks, projectChecks: [] };
   }
@@ -76,7 +80,8 @@ function validGoal(goal = ''): string {
 
 function runnableContract(source: string, file: WorkFile): Contract {
   if (file.kind === 'document' && file.text.trim() !== '') throw new NoTasks(source, file.text);
-  if (file.contract === null) throw new UserError(describeProblems(source, file.problems));
+  if (file.contract === null)
+    throw new FileError(describeProblems(source, file.problems), source, file.problems[0]?.line ?? 1);
   return file.contract;
 }
 

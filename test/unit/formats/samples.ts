@@ -18,8 +18,6 @@ export function contractIn(text: string): Contract {
   return contract;
 }
 
-const utf32 = (text: string): Buffer => Buffer.from(Uint32Array.from(text, (it) => it.codePointAt(0) ?? 0).buffer);
-
 /** The ways in which one text reaches the disk. */
 export const SAVED_AS: Record<string, (text: string) => Buffer> = {
   'UTF-8': (text) => Buffer.from(text),
@@ -27,11 +25,6 @@ export const SAVED_AS: Record<string, (text: string) => Buffer> = {
   'UTF-8 with lone CRs': (text) => Buffer.from(text.replaceAll('\n', '\r')),
   'UTF-16LE with a BOM and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'UTF-16BE with a BOM': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  'bare UTF-16LE': (text) => Buffer.from(text, 'utf16le'),
-  'bare UTF-16BE': (text) => Buffer.from(text, 'utf16le').swap16(),
-  'UTF-32LE': (text) => utf32(`\ufeff${text}`),
-  'UTF-32BE': (text) => utf32(`\ufeff${text}`).swap32(),
-  'Windows-1252': (text) => Buffer.from(text.replaceAll('€', '\x80'), 'latin1'),
 };
 
 const SYNTAX = [

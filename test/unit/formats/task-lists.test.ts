@@ -160,7 +160,7 @@ const UNRUNNABLE: [string, string, string, number, RegExp][] = [
   ['all is done', '- [x] a\n- [X] b', 'task-list', 2, /already done/],
   ['every story passes', prd([{ title: 'a', passes: true }]), 'task-list', 1, /already done/],
   ['there are no stories', prd([]), 'document', 0, /no tasks/],
-  ['there are no boxes', '# Plan\n\nGoal: speed\n\n## Task 1: Think\n\n1. Hard', 'document', 0, /no tasks/],
+  ['there are no boxes', '# Plan\n\nGoal: speed\n\n## Phase 1: Think\n\n1. Hard', 'document', 0, /no tasks/],
   ['the only boxes are examples', 'Write them so:\n\n```\n- [ ] a\n```', 'document', 0, /no tasks/],
   ['the file is empty', ' \n', 'document', 0, /empty/],
   ['a fence is left open', '- [ ] a\n\n```\n- [ ] b', 'task-list', 1, /fence is never closed/],

@@ -16,9 +16,8 @@ describe('reading a text file', () => {
     });
   }
 
-  it('reads bare UTF-16 that is mostly not Latin', async () => {
-    const text = '- [ ] 로그인 화면을 만든다\n- [ ] Добавить проверку 😀\n';
-    assert.equal(await readTextFile(saved(Buffer.from(text, 'utf16le'))), text);
+  it('reads a replacement character that sound UTF-8 holds', async () => {
+    assert.equal(await readTextFile(saved('It prints \ufffd')), 'It prints \ufffd');
   });
 
   function pipe(): string {
@@ -33,7 +32,14 @@ describe('reading a text file', () => {
     ['an image', () => saved(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')), /binary/],
     ['a file of zeros', () => saved(Buffer.alloc(64)), /binary/],
     ['Russian in Windows-1251', () => saved(Buffer.from('cff0e8e2e5f20a', 'hex')), /Save it as UTF-8/],
-    ['UTF-8 with a stray byte', () => saved(Buffer.concat([Buffer.from('é '), Buffer.of(0xe9)])), /mixed or unknown/],
+    ['UTF-8 with a stray byte', () => saved(Buffer.concat([Buffer.from('é '), Buffer.of(0xe9)])), /Save it as UTF-8/],
+    [
+      'Polish in Windows-1250, by its line',
+      () => saved(Buffer.from('Dodaj\r\nilo\x9c\xe6', 'latin1')),
+      /line 2.*Save it as UTF-8/,
+    ],
+    ['French in Windows-1252', () => saved(Buffer.from('Café', 'latin1')), /Save it as UTF-8/],
+    ['UTF-16 without its mark', () => saved(Buffer.from('Add it', 'utf16le')), /Save it as UTF-8/],
     ['one byte over 5 MB', () => saved('a'.repeat(5 * 1024 * 1024 + 1)), /limit of 5 MB/],
   ];
   for (const [name, make, message] of REFUSED) {

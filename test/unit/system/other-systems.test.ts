@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { findVsCode, installFolders } from '../../../scripts/find-vscode';
 import { typedLine } from '../../../src/core/base/typed-line';
-import { put, scratchFolder } from '../../support/scratch';
+import { PROJECT_ROOT, put, scratchFolder } from '../../support/scratch';
 
 describe('a suggested command', () => {
   it('has the quotes that cmd.exe reads', () => {
@@ -31,5 +31,34 @@ describe('an installed VS Code', () => {
       'C:\\Local\\Programs\\Microsoft VS Code\\bin',
       'C:\\Program Files\\Microsoft VS Code\\bin',
     ]);
+  });
+});
+
+describe("the tests' system packages, when all are missing", () => {
+  /** Returns what was printed, by the script and by the stand-ins for sudo and apt-get. */
+  function ensure(platform: string, uid: number, env: object = {}): string {
+    const bin = scratchFolder();
+    for (const name of platform === 'linux' ? ['sudo', 'apt-get'] : [])
+      fs.chmodSync(put(path.join(bin, name), `#!/bin/sh\necho "RAN ${name} $*"\n`), 0o755);
+    const script = `
+      Object.defineProperty(process, 'platform', { value: '${platform}' });
+      process.getuid = () => ${uid};
+      require('child_process').spawnSync = () => ({ status: 1 });
+      import('./scripts/install-tools.js').then((tools) => tools.ensureSystemTools());`;
+    const options = { cwd: PROJECT_ROOT, env: { PATH: bin, ...env }, encoding: 'utf8' } as const;
+    const { status, stderr } = spawnSync(process.execPath, ['--input-type=commonjs', '-e', script], options);
+    assert.equal(status, 0, stderr);
+    return stderr;
+  }
+
+  it('are installed as root and in CI', () => {
+    assert.match(ensure('linux', 0), /^RAN apt-get install .*git-lfs/m);
+    assert.match(ensure('linux', 1000, { CI: 'true' }), /^RAN sudo apt-get install/m);
+  });
+
+  it("are only named on a person's own machine, and stop nothing from starting", () => {
+    assert.match(ensure('linux', 1000), /^The tests .* Run: sudo apt-get install git-lfs[^\n]*\n$/);
+    assert.match(ensure('darwin', 501), /with your package manager/);
+    assert.match(ensure('win32', -1), /WSL/);
   });
 });
