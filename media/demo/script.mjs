@@ -14,6 +14,13 @@ const FORMULA_FINDING = {
   required_action: 'Put an apostrophe before text that starts with =, +, - or @. Leave negative amounts as numbers.',
 };
 
+/** The tests that the worker names for each task's criterion. Belay tries them on the old source. */
+const PROVES = {
+  T1: [{ criterion: 'AC-1', tests: ['quotes a cell that has a comma', 'doubles a quote inside a cell'] }],
+  T2: [{ criterion: 'AC-2', tests: ['has a header, then a row for each expense'] }],
+  T3: [{ criterion: 'AC-3', tests: ['--csv prints CSV', 'the text report is still the default'] }],
+};
+
 const ROLES = {
   router: () => ({
     lines: ['Read README.md', 'Read src/main.js', 'The goal is clear, and it takes more than one edit.'],
@@ -54,7 +61,7 @@ const ROLES = {
   worker: ({ task, findings }) => {
     const { summary, ...scene } = turnFor(task);
     const responses = findings.map((id) => ({ id, response: 'fixed', note: summary }));
-    return { ...scene, reply: { status: 'done', summary, responses } };
+    return { ...scene, reply: { status: 'done', summary, responses, proves: PROVES[task] ?? [] } };
   },
 
   reviewer: ({ findings }) => (writer().includes('defuse') ? approval(findings) : objection(findings)),

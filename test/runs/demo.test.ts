@@ -24,6 +24,13 @@ describe('the demo', () => {
     ];
     assert.match(run.stderr, new RegExp(story.join('[^]*')));
     assert.deepEqual(run.json.labels, ['scripted demo']);
+    const failsBefore = run.json.proof.find(({ id }: { id: string }) => id === 'fails-before');
+    assert.equal(failsBefore.state, 'met');
+    assert.match(failsBefore.text, /on an assertion before.*: --csv prints CSV/);
+    assert.deepEqual(
+      run.json.criteria.map(({ state }: { state: string }) => state),
+      ['met', 'met', 'met'],
+    );
     assert.deepEqual(
       run.json.findings.map(({ state, file, line, confirmed }: Record<string, unknown>) => [
         state,
