@@ -3,13 +3,14 @@
 import type { TreeId } from '../../core/model/steps';
 import { changedFiles } from '../git/trees';
 import { fileKindOf } from '../guard/guarded-files';
+import { isCollected } from '../source/conventions';
 import { editsBetween } from '../source/edits';
 import { languageOf } from '../source/languages';
 import { movedSource } from './moved-source';
 import { withRenames } from './renames';
-import { guardedIn, type Bench, type OldFile, type Trial } from './trial';
+import { guardedIn, namesOf, type Bench, type OldFile, type Result, type Trial } from './trial';
 
-export async function excusesFor(bench: Bench, guarded: OldFile[]): Promise<Trial[][]> {
+export async function excusesFor(bench: Bench, guarded: OldFile[], failures: Result[]): Promise<Trial[][]> {
   const { dir, tree, definition } = bench;
   const edits = guarded.map(({ edit }) => edit);
   const references = [...new Set(edits.map(({ reference }) => reference))];
@@ -26,6 +27,12 @@ export async function excusesFor(bench: Bench, guarded: OldFile[]): Promise<Tria
   const renamed = await withRenames(edits, source.flat());
   const changed = guarded.filter(({ reaches }) => reaches);
   const suites = await Promise.all(references.map((reference) => suiteAt(bench, reference)));
+  // The check's command may name or select a new test. Only a new helper or fixture can mend an old one that failed.
+  const mayNeedNew = guarded.some(
+    ({ edit, reaches }) =>
+      !reaches &&
+      (failures.some(({ outcome }) => !namesOf(outcome)?.length) || (edit.before === null && !isCollected(edit.path))),
+  );
   const isOneSuite = suites.length === 1 && suites[0]?.length === guarded.length;
 
   const trial = (how: string, putBack: OldFile[]): Trial => ({
@@ -37,8 +44,7 @@ export async function excusesFor(bench: Bench, guarded: OldFile[]): Promise<Tria
   });
   return [
     moves.length + renamed.size > 0 ? [trial('following the source that was moved or renamed', guarded)] : [],
-    // The check's command may name or select a new test.
-    changed.length < guarded.length ? [trial('with the new tests', changed)] : [],
+    mayNeedNew ? [trial('with the new tests', changed)] : [],
     // A later task's tests may lean on a helper that an earlier one extended.
     isOneSuite ? [] : suites.map((suite) => trial('as they stood together', suite)),
   ].filter((trials) => trials.length > 0);

@@ -60,7 +60,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
 
   const old = await runTrial(bench, { title: 'The old checks', putBack: guarded, isLenient: true }, tests);
   let failures = newFailures(old);
-  for (const excuse of failures.length > 0 ? await excusesFor(bench, guarded) : []) {
+  for (const excuse of failures.length > 0 ? await excusesFor(bench, guarded, failures) : []) {
     const again: Result[] = [];
     for (const trial of excuse) again.push(...newFailures(await runTrial(bench, trial, checksOf(failures))));
     failures = failures.flatMap((first) =>

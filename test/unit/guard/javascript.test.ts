@@ -371,6 +371,13 @@ describe('the guard on a running JavaScript project', () => {
     assert.match(replay.reason, /^unit does not pass in a scratch copy, with the old checks or the new/);
   });
 
+  it('runs the suite twice to find a changed expectation beside a new test', async () => {
+    const played = await turn(PROJECT, { [SUM]: ['3), 5', '3), -1'], 'test/more.test.js': HEAD + ZERO });
+    assert.equal((await played.replay()).verdict, 'changed-to-fit');
+    const trials = played.repo.read('../log').match(/^# The .*/gm);
+    assert.deepEqual(trials, ['# The old checks', '# The control, with the new checks']);
+  });
+
   it('says so too when the check passes there without running a test', async () => {
     const check = ['sh', '-c', 'test ! -d ../home || node --test'];
     const replay = await (await turn({ ...PROJECT, check }, { [SUM]: ['3), 5', '3), -1'] })).replay();
