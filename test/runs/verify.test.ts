@@ -10,7 +10,7 @@ describe('belay verify', () => {
   it('proves the uncommitted change with no agent, and leaves no run and no edit behind', async () => {
     const w = world();
     w.write('src/sum.js', FIXED);
-    const { code, stdout } = await w.plain('verify', '--check', 'node --test');
+    const { code, stdout } = await w.plain('verify');
     assert.equal(code, 0, stdout);
     assert.match(stdout, /Fails before.*adds/);
     assert.deepEqual([w.calls(), w.has('.git/belay/runs'), w.git('status', '--short')], [[], false, ' M src/sum.js\n']);

@@ -34,10 +34,10 @@ export async function prepare(context: StepContext, work: WorkOf<'prepare'>): Pr
 
 export async function check(context: StepContext, work: WorkOf<'check'>): Promise<Results['check']> {
   const { run } = context;
-  const where = {
-    ...checkContext(context, dirOf(context, work.place)),
-    expected: run.standing[work.check]?.tests?.failing,
-  };
+  // A failing result was accepted without its report being read, so what failed at the baseline is still looked for.
+  const standing = run.standing[work.check];
+  const before = standing?.result === 'pass' ? standing : (run.baseline?.[work.check] ?? standing);
+  const where = { ...checkContext(context, dirOf(context, work.place)), expected: before?.tests?.failing };
   const outcome = await withLog(context, (log) => runCheckInto(log, checkNamed(run, work.check), where));
   context.signal.throwIfAborted();
   return { outcome, ...(await observeAfterTool(context, work)) };

@@ -13,7 +13,7 @@ const WINDOW_CHARS = 64 * 1024;
 const ERROR_LINE =
   /(?:error|exception)s?\b|\b(?:fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|traceback|not ok|cannot|missing|mismatch|expected|not found|no such)\b|^ *[✖✗✕×●]|^\S{1,300}\.\w+[:(]\d+[:,)]./i;
 /** The line that states an error, as against the source or the stack that is printed around it. */
-const STATED_ERROR = /^[\s#E]*(?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?:|(?:error|fatal|panic)\b)/;
+const STATED_ERROR = /^[\s#E]*(?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?:|(?:error|fatal|panic|[Ww]ould reformat)\b)/;
 
 /** Where runners begin to explain a failure. A mere mention of "error" may be a passing test's log. */
 export const EXPLANATION =

@@ -59,4 +59,9 @@ describe('complaints', () => {
   for (const [title, count, text, more] of cases) {
     it(title, () => assert.equal(judged(text, more).complaints?.length, count));
   }
+
+  it('come before a warning in the summary', () => {
+    const { summary } = judged('Warning: Python 3.12 cannot parse newer code\nwould reformat a.py\n');
+    assert.equal(summary, 'exited with 1: would reformat a.py');
+  });
 });
