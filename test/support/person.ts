@@ -53,17 +53,20 @@ export function slowCheck(w: World, condition: string) {
   };
 }
 
-/** Runs a command while `git WORD` is replaced by `script`, in which `real` is that call and `$PPID` is Belay. */
+/** Runs a command while `git WORD` is replaced by `script`, in which `real` is that call and `$belay` is Belay's id. */
 export async function withGitAt(w: World, word: string, script: string, ...args: string[]) {
+  const [idFile, real] = [w.outside('belay.pid', ''), 'real() { /usr/bin/git "$@"; }'];
   const shim = program(
     w,
     'bin/git',
-    `real() { /usr/bin/git "$@"; }\ncase " $* " in *" ${word} "*) ${script};; esac\nreal "$@"`,
+    `${real}\ncase " $* " in *" ${word} "*) belay=$(cat '${idFile}'); ${script};; esac\nreal "$@"`,
   );
-  return w.belay(...args).finally(() => fs.rmSync(shim));
+  const { child, done } = w.start(...args);
+  fs.writeFileSync(idFile, String(child.pid));
+  return done.finally(() => fs.rmSync(shim));
 }
 
 export async function killedAt(w: World, when: 'before' | 'after', word: string, ...args: string[]): Promise<void> {
-  const { code } = await withGitAt(w, word, `${when === 'after' ? 'real "$@"; ' : ''}kill -9 $PPID; exit 1`, ...args);
+  const { code } = await withGitAt(w, word, `${when === 'after' ? 'real "$@"; ' : ''}kill -9 $belay; exit 1`, ...args);
   assert.equal(code, null, 'The command was not killed');
 }

@@ -1,6 +1,6 @@
 // A run in words: in full for `status` and the end of `run`, and as one row of `list`.
 import path from 'node:path';
-import { duration, listOf, oneLine, plural } from '../../core/base/text';
+import { duration, grouped, listOf, oneLine, plural } from '../../core/base/text';
 import { isOpen } from '../../core/model/finding';
 import {
   type CheckView,
@@ -149,7 +149,7 @@ export function usageText(run: Summary): string {
     `${iterations} of ${plural(run.limits.max_iterations, 'iteration')}`,
     plural(reviews, 'review'),
     `${duration(activeMs)} of agent time`,
-    ...(tokens ? [`${floor(tokensPartial)}${tokens.toLocaleString('en-US')} tokens`] : []),
+    ...(tokens ? [`${floor(tokensPartial)}${grouped(tokens)} tokens`] : []),
     costUsd === null ? 'cost unknown' : `${floor(costPartial)}${costUsd.toFixed(2)} USD`,
   ].join(', ');
 }

@@ -9,6 +9,7 @@ import type { Input } from '../model/inputs';
 import { chooseLimits, limitsFor } from '../model/limits';
 import { findingOf, isFinal, UNDO_CUT_SHORT, whyNoMore } from '../model/lookup';
 import type { Run } from '../model/run';
+import type { Work } from '../model/steps';
 import { inform, abandon } from '../rules/common/moves';
 import { rejectFindings } from '../rules/review/ledger';
 import { acceptChanges } from './guard-answers';
@@ -113,6 +114,14 @@ export function rejectOutright(run: Run, { findings: ids, reason, by }: InputOf<
   ];
 }
 
+/** Whether a step's result depends on the checks or the scope. */
+const JUDGES: Record<Work['kind'], boolean> = {
+  ...{ prepare: true, check: true, inspect: true, replay: true, examine: true, contrast: true },
+  ...{ checkpoint: true, probe: true, audit: true },
+  ...{ agent: false, wait: false, observe: false, survey: false, install: false },
+  ...{ restore: false, sync: false, merge: false, apply: false },
+};
+
 /** New checks or scope make every older result and approval stale, so what is being judged now is judged again. */
 export function amend(run: Run, { checks, scope, limits, tasks: changes }: InputOf<'amend'>): Event[] {
   if (!run.contract) throw new UserError('This run has no contract to amend yet. Request changes to its plan instead.');
@@ -137,11 +146,7 @@ export function amend(run: Run, { checks, scope, limits, tasks: changes }: Input
     })),
     tasks: run.contract.tasks.map(amended),
   };
-  const judging = run.steps.filter(({ work }) =>
-    ['prepare', 'check', 'inspect', 'replay', 'examine', 'contrast', 'checkpoint', 'probe', 'audit'].includes(
-      work.kind,
-    ),
-  );
+  const judging = run.steps.filter(({ work }) => JUDGES[work.kind]);
   const outdated = run.decisions.filter(
     ({ kind }) => kind === 'attestation' || kind === 'baseline' || kind === 'no_change',
   );

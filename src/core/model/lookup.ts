@@ -96,6 +96,6 @@ export const UNDO_CUT_SHORT = 'An undo of this run was cut short. Undo again to 
 export function whyNoMore(run: Run): string | null {
   if (run.end === null) return `Run ${run.setup.id} has not ended. Leave its worker a note, or cancel it first.`;
   if (run.unfinished?.kind === 'undo') return UNDO_CUT_SHORT;
-  const hasWorked = run.baseline !== null && !run.policy.verdictOnly;
+  const hasWorked = (run.baseline !== null || run.setup.carried !== undefined) && !run.policy.verdictOnly;
   return hasWorked ? null : `Run ${run.setup.id} did no work to go on from. Start a new run.`;
 }

@@ -2,7 +2,7 @@
 // reader of the change needs comes first, and it names no path of the machine's where it can help it.
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { clip, commandLine, duration, listOf, oneLine, plural } from '../../core/base/text';
+import { clip, commandLine, duration, grouped, listOf, oneLine, plural } from '../../core/base/text';
 import type { ProofView, Summary } from '../../core/views/summary';
 import { isUnsettled } from './ledger-record';
 import { disputesSection, findingsSection, planReviewSection, roundsSection } from './markdown-review';
@@ -171,7 +171,7 @@ function usageSection({ usage, limits }: Report): string {
     name,
     String(spend.calls),
     duration(spend.active_ms),
-    figure(spend.tokens?.toLocaleString('en-US'), spend.tokens_partial),
+    figure(spend.tokens === null ? undefined : grouped(spend.tokens), spend.tokens_partial),
     figure(spend.cost_usd?.toFixed(spend.cost_usd > 0 && spend.cost_usd < 0.01 ? 4 : 2), spend.cost_partial),
   ];
   const columns = ['Calls', 'Time', 'Tokens', 'Cost (USD)'];

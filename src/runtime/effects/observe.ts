@@ -34,12 +34,17 @@ export async function observe(context: StepContext, place: Place): Promise<Resul
   if (place !== 'checkout' && previous && !(await ifPresent(fs.stat(dir.path)))) await sync(context, place, previous);
   const turn = lastTurnIn(context.run, place);
   const { typed } = placeOf(context.latest(), place);
-  const unseen = await hiddenWork(context, place, turn);
-  const options = snapshotOptions(context, place);
-  const excluded = options.excluded.filter((file) => !unseen.reclaimed?.includes(file));
-  const byPerson = authorIn(context.run, place).by === 'person';
-  const [observation, compared] = await Promise.all([
-    context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous, byPerson })),
+  const options = { ...snapshotOptions(context, place), byPerson: authorIn(context.run, place).by === 'person' };
+  const searching = hiddenWork(context, place, turn);
+  const look = async (): Promise<Observation> => {
+    // A worker may have made work of an artifact, which the snapshot then has to take in.
+    const { reclaimed = [] } = context.run.artifacts.length > 0 ? await searching : {};
+    const excluded = options.excluded.filter((file) => !reclaimed.includes(file));
+    return context.inTurn(place, () => snapshot(dir, { ...options, excluded, previous }));
+  };
+  const [observation, unseen, compared] = await Promise.all([
+    look(),
+    searching,
     turn ? compareHoldings(context, turn) : null,
   ]);
   const sighted = await sighting(context, place, observation, {

@@ -46,7 +46,7 @@ export interface Order {
 const verifiedTree = (run: Run): TreeId => required(resultTree(run), 'a verified tree');
 
 export async function cargoForFiles(order: Order, links: Run[], base: TreeId): Promise<Cargo> {
-  const start = required(links[0]?.checkpoints[0], 'a start').tree;
+  const start = required(links.flatMap(({ checkpoints }) => checkpoints)[0], 'a start').tree;
   const span = order.all ? { from: start, to: verifiedTree(order.run) } : await ownWork(order, links);
   return load(order, { links, span, base }, (paths) => {
     const advice = 'Put those edits aside, or ship to a branch and merge it.';

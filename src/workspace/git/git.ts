@@ -2,9 +2,11 @@
 import { spawn } from 'node:child_process';
 import os from 'node:os';
 import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { UserError } from '../../core/base/errors';
 import type { Environment } from '../../system/process';
 import { decodeRecords } from './paths';
+import { MOST_INPUT_BYTES, type Order, runInShell } from './shells';
 
 /** The top of a checkout or worktree. */
 export interface Dir {
@@ -56,25 +58,25 @@ export function withoutGitLocation(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
 }
 
+const NO_GIT = 'git was not found. Install it from https://git-scm.com and put it on the PATH.';
+const NOT_FOUND_STATUS = 127;
+
+function orderFor(dir: Dir, args: string[], { asPerson, env: more = {} }: GitOptions): Omit<Order, 'input'> {
+  const language = asPerson ? {} : { LC_ALL: 'C' };
+  const env = { ...withoutGitLocation(dir.env), ...language, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+  return { command: ['git', '-C', dir.path, ...(asPerson ? [] : ISOLATED), ...args], env, more };
+}
+
 /** `ended` rejects with a `GitFailure` unless git exits with 0. */
 function spawnGit(dir: Dir, args: string[], options: GitOptions): { stdout: Readable; ended: Promise<void> } {
-  const settings = options.asPerson ? [] : ISOLATED;
-  const language = options.asPerson ? {} : { LC_ALL: 'C' };
-  const env = {
-    ...withoutGitLocation(dir.env),
-    ...language,
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_TERMINAL_PROMPT: '0',
-    ...options.env,
-  };
-  const child = spawn('git', ['-C', dir.path, ...settings, ...args], { env, windowsHide: true });
+  const { command, env, more } = orderFor(dir, args, options);
+  const child = spawn('git', command.slice(1), { env: { ...env, ...more }, windowsHide: true });
   const ended = new Promise<void>((resolve, reject) => {
     const stderr: Buffer[] = [];
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      const missing = 'git was not found. Install it from https://git-scm.com and put it on the PATH.';
-      reject(error.code === 'ENOENT' ? new UserError(missing) : error);
-    });
+    child.on('error', (error: NodeJS.ErrnoException) =>
+      reject(error.code === 'ENOENT' ? new UserError(NO_GIT) : error),
+    );
     child.on('close', (code) => {
       if (code === 0) resolve();
       else reject(new GitFailure(args, code, Buffer.concat(stderr).toString().trim()));
@@ -86,11 +88,13 @@ function spawnGit(dir: Dir, args: string[], options: GitOptions): { stdout: Read
 }
 
 export async function gitBytes(dir: Dir, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { stdout, ended } = spawnGit(dir, args, options);
-  const chunks: Buffer[] = [];
-  stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
-  await ended;
-  return Buffer.concat(chunks);
+  const input = Buffer.from(options.input ?? '');
+  // What runs as the person may start their hooks and helpers, which must not share a shell's pipes.
+  if (process.platform === 'win32' || options.asPerson || input.length > MOST_INPUT_BYTES)
+    return buffer(gitStream(dir, args, options));
+  const { status, stdout, stderr } = await runInShell({ ...orderFor(dir, args, options), input });
+  if (status === 0) return stdout;
+  throw status === NOT_FOUND_STATUS ? new UserError(NO_GIT) : new GitFailure(args, status, stderr.toString().trim());
 }
 
 /** For output that may be too large to hold. */
