@@ -7,6 +7,7 @@ import { statusOf } from '../../core/views/status-json';
 import type { Summary } from '../../core/views/summary';
 import { amendRun } from '../../runtime/commands/amend';
 import { send } from '../../runtime/driver/requests';
+import { stopQueueIfMeant } from '../../runtime/queue/control';
 import type { Project } from '../../runtime/store/project';
 import { readSummary, runIds } from '../../runtime/store/summaries';
 import { EXIT } from '../exit-codes';
@@ -17,7 +18,9 @@ import { projectToChange, runToChange } from './locate';
 export type Order = Extract<Request, { type: 'answer' | 'steer' | 'set-rope' | 'retry-now' | 'pause' | 'cancel' }>;
 
 export async function ask(session: Session, given: string | undefined, order: Order): Promise<number> {
-  const { project, id } = await runToChange(session, given);
+  const stops = given === undefined && (order.type === 'pause' || order.type === 'cancel') ? order.type : null;
+  const meant = stops ? await stopQueueIfMeant(await projectToChange(session), stops) : given;
+  const { project, id } = await runToChange(session, meant);
   const run = await send(project, id, order);
   return confirm(session, run, confirmationOf(order, run));
 }
