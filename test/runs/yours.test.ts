@@ -154,7 +154,7 @@ describe('a write that is cut short', () => {
   it('is undone in the checkout, when an end-to-end run is cancelled in its last check', async () => {
     const w = world(planning({ 'worker:CLEANUP': [{ reply: DONE }] }));
     const check = slowCheck(w, `grep -q 'a + b' src/sum.js || exit 1; [ "$PWD" = '${w.root}' ] || exit 0; true`);
-    const { done } = w.start('run', 'Make sum add', '--autopilot', '--check', check.command);
+    const { done } = w.start('run', 'Make sum add', '--autopilot', '--check', 'node --test', '--check', check.command);
     await check.reached();
     exits(await w.belay('cancel'), 0);
     await done;
