@@ -4,10 +4,12 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
+import { parseArgsStringToArgv } from 'string-argv';
 import manifest from '../../package.json';
 import { defineCommands } from '../../src/cli/command-table';
-import { anchorsIn, codeSpans, linksIn, nodesIn, page, PAGES, shellLines } from '../support/manual';
-import { manualWorld, PLACEHOLDERS, SCENES } from '../support/manual-scenes';
+import { parseCommandLine } from '../../src/cli/program';
+import { anchorsIn, codeSpans, linksIn, nodesIn, page, PAGES, shellLines, tableRows } from '../support/manual';
+import { finishRun, manualWorld, NEED_A_SERVICE, PLACEHOLDERS, SCENES } from '../support/manual-scenes';
 import { PROJECT_ROOT } from '../support/scratch';
 import type { World } from '../support/world';
 
@@ -19,8 +21,8 @@ const exists = (file: string): boolean => fs.existsSync(path.join(PROJECT_ROOT, 
 function type(w: World, line: string): { status: number | null; output: string } {
   const latestRun = (): string => fs.readdirSync(w.runDir('')).sort().at(-1) ?? '';
   const filled = Object.entries(PLACEHOLDERS)
-    .reduce((text, [name, value]) => text.replace(new RegExp(`\\b${name}\\b`), value), line)
-    .replace(/\bRUN\b|\b\d{8}-\d{6}\b/, latestRun);
+    .reduce((text, [name, value]) => text.replace(new RegExp(`\\b${name}\\b…?`), value), line)
+    .replace(/\bRUN\b/, latestRun);
   const options = { cwd: w.root, env: w.env, encoding: 'utf8', timeout: 120_000 } as const;
   const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', filled], options);
   return { status, output: stdout + stderr };
@@ -34,8 +36,18 @@ describe("the manual's commands", () => {
       ...lines.filter((line) => !/^(npm|code) /.test(line)),
       ...spans.filter((span) => /^belay \w+ [^[]+$/.test(span)),
     ]);
-    const staged = new Set(SCENES.flatMap(({ commands }) => commands.map(([line]) => line)));
+    const staged = new Set([...SCENES.flatMap(({ commands }) => commands.map(([line]) => line)), ...NEED_A_SERVICE]);
     assert.deepEqual([...staged].sort(), [...shown].sort(), 'Update test/support/manual-scenes.ts');
+  });
+
+  it('parse, where they need a service to run', () => {
+    for (const line of NEED_A_SERVICE)
+      assert.doesNotThrow(() => parseCommandLine(parseArgsStringToArgv(line).slice(1)), line);
+  });
+
+  it('use no single quotes, which cmd.exe does not read', () => {
+    const quoted = [...lines, ...spans].filter((text) => /^(belay|--[a-z-]+) (.* )?'/.test(text));
+    assert.deepEqual(quoted, []);
   });
 
   for (const scene of SCENES) {
@@ -56,7 +68,8 @@ describe("the manual's commands", () => {
     defineCommands(program, () => undefined);
     const wrong = spans.filter((span) => {
       const name = /^belay (?!help)(\w+)/.exec(span)?.[1];
-      const flags = program.commands.find((command) => command.name() === name)?.options.map(({ long }) => long);
+      const command = program.commands.find((each) => each.name() === name);
+      const flags = command && [command, ...command.commands].flatMap(({ options }) => options.map(({ long }) => long));
       const named = span.match(/--(?!json)[a-z-]+(?![a-z…-])/g) ?? [];
       return name !== undefined && !(flags && named.every((flag) => flags.includes(flag)));
     });
@@ -68,6 +81,20 @@ describe("the manual's commands", () => {
     assert.ok(scripts.length > 0);
     assert.deepEqual(
       scripts.filter((script) => !(script in manifest.scripts)),
+      [],
+    );
+  });
+});
+
+describe("the manual's JSON", () => {
+  it('has every field of the status and of the report', async () => {
+    const w = manualWorld();
+    await finishRun(w);
+    const named = tableRows(page('docs/command-line.md')).flatMap(([first = []]) => first);
+    const { json: report } = await w.belay('report');
+    assert.ok('proof' in report);
+    assert.deepEqual(
+      Object.keys(report).filter((field) => !named.includes(field)),
       [],
     );
   });
@@ -116,9 +143,7 @@ describe('the troubleshooting page', () => {
       .filter((file) => file.endsWith('.ts'))
       .flatMap((file) => fs.readFileSync(path.join(PROJECT_ROOT, 'src', file), 'utf8').split('\n'))
       .filter((line) => !/^\s*(\/\/|\/?\*)/.test(line));
-    const messages = nodesIn(page('docs/troubleshooting.md'), 'tableRow').flatMap(({ children: [first] }) =>
-      first ? codeSpans(first) : [],
-    );
+    const messages = tableRows(page('docs/troubleshooting.md')).flatMap(([first = []]) => first);
     const occurs = (message: string): boolean =>
       source.some((line) => message.split('…').every((part) => line.includes(part.trim())));
     assert.ok(messages.length > 0);

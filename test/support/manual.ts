@@ -43,9 +43,15 @@ export function shellLines(node: Nodes): string[] {
     .filter(Boolean);
 }
 
-/** The first code block in this language. */
-export function example(file: string, language: string): string {
-  return nodesIn(page(file), 'code').find(({ lang }) => lang === language)?.value ?? '';
+/** The first code block whose fence says this: a language, and perhaps the word after it. */
+export function example(file: string, language: string, word?: string): string {
+  const blocks = nodesIn(page(file), 'code');
+  return blocks.find(({ lang, meta }) => lang === language && (word === undefined || meta === word))?.value ?? '';
+}
+
+/** The rows of its tables, each as the code spans of every cell. */
+export function tableRows(node: Nodes): string[][][] {
+  return nodesIn(node, 'tableRow').map(({ children }) => children.map(codeSpans));
 }
 
 export function linksIn(node: Nodes): string[] {

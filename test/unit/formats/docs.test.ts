@@ -19,6 +19,7 @@ const fitsConfig = ajv.compile(configJsonSchema());
 function checkExample(use: string, text: string, previous: string): void {
   if (use === 'contract') assert.ok(fitsContract(parseYaml(text)) && fitsContract(contractIn(text)));
   else if (use === 'contract-with-problems') assert.equal(fitsContract(parseYaml(text)), false);
+  else if (use === 'amendment') assert.ok(fitsContract({ objective: 'x', checks: [], ...parseYaml(text) }));
   else if (use === 'problems') {
     assert.equal(
       parse(previous)
