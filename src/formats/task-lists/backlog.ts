@@ -4,7 +4,7 @@ import { listOf } from '../../core/base/text';
 import { isTaskId } from '../../core/contract/validate';
 import { readChecklist } from './checklist';
 import { readLines } from './lines';
-import { byPriority, exclusionBy, frontMatterOf, setField, statusOf } from './records';
+import { byPriority, exclusionBy, frontMatterOf, idsIn, setField, statusOf } from './records';
 import { countDone, type ListedTask, type TaskList } from './task-list';
 import { isStruck } from './titles';
 
@@ -30,7 +30,7 @@ export function readBacklogTask(text: string): BacklogTask | null {
     return null;
 
   const open = readLines(text).lines.flatMap(({ box }) => (box && !box.done && !isStruck(box.title) ? box : []));
-  const after = [dependencies ?? []].flat().map((other) => String(other).toUpperCase());
+  const after = idsIn(dependencies).map((other) => other.toUpperCase());
   const task: ListedTask = {
     id: id.toUpperCase(),
     line: source.lineAt(['id']),

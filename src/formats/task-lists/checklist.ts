@@ -11,6 +11,8 @@ const LABEL = /^(?:(phase)|task|iteration)?[\s#]*((?:[A-Z]{1,5}-?)?\d+(?:\.\d+)*
 const DEPENDENCIES = /\b(?:depends on|dependencies|blocked by)\b([*_:]*)\s+([^\n;)]{1,300})/gi;
 /** Elsewhere in a task's text, the words may be about something other than the task. */
 const DEPENDENCY_LINE = /^[\s*_(+-]*(?:depends on|dependencies|blocked by)\b/i;
+/** A line that may be a `Task N` heading. */
+const TASK_LINE = /^[^\p{L}\n]{0,20}task[^\n\d]{0,10}\d/gimu;
 const RULE = /^\s*[-*_][-*_ ]{2,}$|^\.\.\.$/;
 const SOME_DONE = 'The ticked boxes are already done.';
 const SOME_DROPPED = 'The boxes that are struck through or out of scope are not to be done.';
@@ -18,12 +20,13 @@ const SOME_OPTIONAL = 'The boxes marked * are optional.';
 
 /** A hundred for each task that a run may have. Reading more would take many seconds. */
 const MAX_BOXES = 100_000;
-const TOO_MANY = 'The list has over 100,000 boxes, and a run has a limit of 1,000 tasks. Split it.';
+const TOO_MANY = 'The list has over 100,000 boxes or tasks, and a run has a limit of 1,000 tasks. Split it.';
 
 export function readChecklist(text: string): TaskList {
   const items = countBoxes(inert(text));
-  if ((items.total === 0 && !/task/i.test(text)) || items.total > MAX_BOXES) {
-    const problems = items.total === 0 ? [] : [{ message: TOO_MANY, line: null }];
+  const most = Math.max(items.total, text.match(TASK_LINE)?.length ?? 0);
+  if (most === 0 || most > MAX_BOXES) {
+    const problems = most === 0 ? [] : [{ message: TOO_MANY, line: null }];
     return { objective: '', notes: [], tasks: [], items, problems };
   }
   const { lines, problems } = readLines(text);

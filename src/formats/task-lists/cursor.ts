@@ -1,7 +1,17 @@
 // A Cursor plan: a Markdown document whose front matter holds its todos.
 import { required } from '../../core/base/errors';
 import { type Fault, shown } from '../../core/contract/faults';
-import { deliverableOf, exclusionBy, frontMatterOf, recordsIn, setField, statusOf, textKeys, wordOf } from './records';
+import {
+  deliverableOf,
+  exclusionBy,
+  frontMatterOf,
+  idsIn,
+  recordsIn,
+  setField,
+  statusOf,
+  textKeys,
+  wordOf,
+} from './records';
 import { countDone, idsFor, type ListedTask, type TaskList } from './task-list';
 
 /** Null when the text is no such plan, or keeps its tasks in its body. */
@@ -17,8 +27,8 @@ export function readCursorPlan(text: string): TaskList | null {
 
   const tasks = todos.map(({ content, ...todo }, index): ListedTask => {
     const path = ['todos', index];
-    const after = [todo.dependencies ?? []].flat().flatMap((label) => {
-      const id = ids[labels.indexOf(String(label))];
+    const after = idsIn(todo.dependencies).flatMap((label) => {
+      const id = ids[labels.indexOf(label)];
       const message = `This todo depends on the unknown todo ${shown(label)}. Use the id of another.`;
       if (id === undefined) faults.push({ path: [...path, 'dependencies'], message });
       return id ?? [];

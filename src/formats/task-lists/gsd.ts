@@ -3,7 +3,7 @@ import { required } from '../../core/base/errors';
 import { lineFinder } from '../data/source';
 import { blank, fencesOf } from '../data/wrapping';
 import { countBoxes } from './lines';
-import { frontMatterOf, paragraphsOf } from './records';
+import { frontMatterOf, idsIn, paragraphsOf } from './records';
 import { countDone, idsFor, type ListedTask, type TaskList } from './task-list';
 
 const CRITERIA_TAGS = ['verification', 'success_criteria'];
@@ -17,15 +17,17 @@ interface Element {
   content: string;
   /** The offset at which its name ends. */
   at: number;
+  /** The offset after its closing tag. */
+  end: number;
 }
 
 /** Null when the text has no `<task>` but in examples. */
 export function readGsdPlan(text: string): TaskList | null {
   if (!/<task|<objective>/.test(text)) return null;
-  const unfenced = fencesOf(text).reduce(
-    (rest, { open, close }) => rest.slice(0, open) + blank(rest.slice(open, close)) + rest.slice(close),
-    text,
-  );
+  let unfenced = '';
+  for (const { open, close } of fencesOf(text))
+    unfenced += text.slice(unfenced.length, open) + blank(text.slice(open, close));
+  unfenced += text.slice(unfenced.length);
   const plan = planIn(text, unfenced);
   // A Markdown example inside a task leaves its fences unpaired, and one of them then hides the closing tags.
   return plan?.problems.length ? planIn(text, text) : plan;
@@ -45,7 +47,8 @@ function planIn(text: string, visible: string): TaskList | null {
     return element.name === 'tasks' ? elementsIn(text, visible, start, start + element.content.length) : element;
   });
   const steps = top.filter(({ name }) => name === tag);
-  const unclosed = openings.find((at) => !steps.some((step) => step.at === at));
+  const closed = new Set(steps.map(({ at }) => at));
+  const unclosed = openings.find((at) => !closed.has(at));
   const isInspection = ({ attributes }: Element): boolean => attributes.includes('human-verify');
   const work = steps.filter((step) => !isInspection(step));
   const ids = idsFor(work.map((step) => /^Task (\d+)/i.exec(textOf(step))?.[0].replace(/^Task /i, 'T') ?? null));
@@ -66,7 +69,7 @@ function planIn(text: string, visible: string): TaskList | null {
   }));
 
   const named = (...names: string[]): Element[] => top.filter(({ name }) => names.includes(name));
-  const { must_haves = null, files_modified = null, depends_on = [] } = frontMatterOf(text, /./)?.fields ?? {};
+  const { must_haves = null, files_modified = null, depends_on } = frontMatterOf(text, /./)?.fields ?? {};
   const others = top.filter(({ name }) => ![tag, 'objective', ...CRITERIA_TAGS, ...EXECUTOR_TAGS].includes(name));
   const boxes = countBoxes(visible);
   const message = `This <${tag}> is never closed, or is inside another tag. Close it with </${tag}>.`;
@@ -81,7 +84,7 @@ function planIn(text: string, visible: string): TaskList | null {
       ...steps.filter(isInspection).map((step) => ({ text: textOf(step), human: true })),
     ],
     leftOut: [
-      ...[depends_on ?? []].flat().map((plan) => `needed first, and in another file: plan ${JSON.stringify(plan)}`),
+      ...idsIn(depends_on).map((plan) => `needed first, and in another file: plan ${plan}`),
       ...named(...EXECUTOR_TAGS).map(({ name }) => `for GSD itself: <${name}>`),
     ],
     items: boxes.total > 0 ? boxes : countDone(tasks),
@@ -92,7 +95,7 @@ function planIn(text: string, visible: string): TaskList | null {
 /** The outermost elements between two offsets. `visible` is the text with what holds no tags blanked. */
 function elementsIn(text: string, visible: string, start: number, end: number): Element[] {
   const elements: Element[] = [];
-  const opening = /(?<=^[ \t]*|>\s*)<([a-z][\w-]*)((?:\s[^<>]*)?)>/gm;
+  const opening = /<(?<=(?:^[ \t]*|>\s*)<)([a-z][\w-]*)((?:\s[^<>]*)?)>/gm;
   const scope = visible.slice(0, end);
   const neverClosed = new Set<string>();
   opening.lastIndex = start;
@@ -106,6 +109,7 @@ function elementsIn(text: string, visible: string, start: number, end: number): 
         attributes,
         content: text.slice(opening.lastIndex, close),
         at: match.index + 1 + name.length,
+        end: close + `</${name}>`.length,
       });
       opening.lastIndex = close;
     }
@@ -122,11 +126,11 @@ function paragraphOf({ name, content }: Element): string {
 function textOf({ content }: Element): string {
   const parts = elementsIn(content, content, 0, content.length);
   const title = parts.find(({ name }) => name === 'name');
-  const loose = parts.reduce(
-    (rest, part) => rest.replace(`<${part.name}${part.attributes}>${part.content}</${part.name}>`, ''),
-    content,
-  );
-  const paragraphs = [title?.content.trim(), ...parts.filter((part) => part !== title).map(paragraphOf), loose.trim()];
+  const gaps = [0, ...parts.map(({ end }) => end)].map((from, index) => {
+    const next = parts[index];
+    return content.slice(from, next && next.at - next.name.length - 1).trim();
+  });
+  const paragraphs = [title?.content.trim(), ...parts.filter((part) => part !== title).map(paragraphOf), ...gaps];
   return paragraphs.filter(Boolean).join('\n\n') || 'An empty task';
 }
 

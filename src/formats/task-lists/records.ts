@@ -20,9 +20,16 @@ export function frontMatterOf(text: string, wanted: RegExp): { source: Source; f
   const [whole, opening = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   if (whole === undefined || !wanted.test(yaml)) return null;
   // Backlog.md has written names with a bare @, which YAML reserves.
-  const plain = text.slice(0, whole.length).replace(/(?<=^(?:assignee:|reporter:|\s*-)[^"'\n]*)@/gm, ' ');
+  const plain = text.slice(0, whole.length).replace(/@(?<=^(?:assignee:|reporter:| *-)[^"'\n]{0,200}@)/gm, ' ');
   const source = readSource(keepOnly(plain, opening.length, opening.length + yaml.length));
   return { source, fields: isRecord(source.value) ? source.value : {}, body: text.slice(whole.length).trim() };
+}
+
+/** The ids in a field that holds one or a list of them. */
+export function idsIn(value: unknown): string[] {
+  return [value]
+    .flat()
+    .flatMap((entry) => (typeof entry === 'string' || typeof entry === 'number' ? String(entry) : []));
 }
 
 export function statusOf({ status }: Fields): string {

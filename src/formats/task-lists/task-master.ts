@@ -8,6 +8,7 @@ import {
   deliverableOf,
   exclusionBy,
   type Fields,
+  idsIn,
   paragraphsOf,
   recordsIn,
   setField,
@@ -74,21 +75,18 @@ function listAt(place: Path, list: Fields, source: Source): TaskList {
     const path = [...place, 'tasks', index];
     const id = required(ids[index], 'an id for each task');
     const subtasks = recordsIn(record.subtasks);
-    const own = [record.dependencies ?? []].flat();
     // A subtask names a sibling by a number, and another task's subtask as "3.2".
-    const ofSubtasks = subtasks
-      .filter(isOpen)
-      .flatMap(({ dependencies }) =>
-        [dependencies].flat().filter((entry) => typeof entry === 'string' && entry.includes('.')),
-      );
-    const after = [...own, ...ofSubtasks].map(String).flatMap((label) => {
-      const other = idOf.get(label) ?? idOf.get(label.split('.')[0] ?? '');
-      if (other === undefined && isOpen(record)) {
-        const message = `Task ${id} depends on the unknown task ${shown(label)}. Run: task-master fix-dependencies`;
-        faults.push({ path: [...path, 'dependencies'], message });
-      }
-      return other === undefined || other === id ? [] : other;
-    });
+    const ofSubtasks = subtasks.filter(isOpen).flatMap(({ dependencies }) => idsIn(dependencies));
+    const after = [...idsIn(record.dependencies), ...ofSubtasks.filter((label) => label.includes('.'))].flatMap(
+      (label) => {
+        const other = idOf.get(label) ?? idOf.get(label.split('.')[0] ?? '');
+        if (other === undefined && isOpen(record)) {
+          const message = `Task ${id} depends on the unknown task ${shown(label)}. Run: task-master fix-dependencies`;
+          faults.push({ path: [...path, 'dependencies'], message });
+        }
+        return other === undefined || other === id ? [] : other;
+      },
+    );
     const task: ListedTask = {
       id,
       line: source.lineAt(path),

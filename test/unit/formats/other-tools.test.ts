@@ -166,7 +166,7 @@ const PLANS: [string, string, string, string[]?, string[]?][] = [
     GSD,
     'T1< T2<T1',
     ['It opens', 'Quotes survive.', 'What built: The button'],
-    ['needed first, and in another file: plan "01-01"', 'for GSD itself: <output>'],
+    ['needed first, and in another file: plan 01-01', 'for GSD itself: <output>'],
   ],
   [
     'a GSD task with an unpaired fence',

@@ -8,6 +8,7 @@ const FINDING = {
   source: 'reviewer',
   severity: 'H',
   state: 'open',
+  fate: 'open',
   claim: 'No test',
   file: null,
   line: null,
