@@ -42,21 +42,30 @@ export async function manyTasks(): Promise<Row[]> {
 }
 
 export async function history(): Promise<Row[]> {
-  const opening = async (count: number) => {
-    const w = world({ worker: [FIX] });
-    const { id } = await w.quick();
-    for (let copy = 1; copy < count; copy++) fs.cpSync(w.runDir(id), w.runDir(`${id}-${copy}`), { recursive: true });
+  const [many, few] = [await worldWithRuns(1000), await worldWithRuns(10)];
+  const opening = async (w: World) => {
     const project = await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a benchmark' });
     return () => elapsedMs(() => new HistoryShelf(() => undefined).page([project]));
   };
+  const openings = await medians(21, await opening(many), await opening(few));
+  const [listing] = await medians(7, () => elapsedMs(async () => exits(await many.belay('list'), 0)));
   return [
-    ratioRow(
-      'Opening History with 1,000 runs against 10',
-      await medians(21, await opening(1000), await opening(10)),
-      'ms',
-      { atMost: 3 },
-    ),
+    ratioRow('Opening History with 1,000 runs against 10', openings, 'ms', { atMost: 3 }),
+    {
+      measure: '`list --json` with 1,000 runs',
+      figures: `${Math.round(listing)} ms`,
+      ratio: null,
+      target: 'under 1 s',
+      met: listing < 1000,
+    },
   ];
+}
+
+async function worldWithRuns(count: number): Promise<World> {
+  const w = world({ worker: [FIX] });
+  const { id } = await w.quick();
+  for (let copy = 1; copy < count; copy++) fs.cpSync(w.runDir(id), w.runDir(`${id}-${copy}`), { recursive: true });
+  return w;
 }
 
 /** The peaks of the driver and its supervisor, added up. The check ends by reading its parent's from Linux's /proc. */
@@ -91,7 +100,15 @@ export async function memory(): Promise<Row[]> {
     useAgents(w, SHELL_PROGRAMS);
     return peakMegabytes(w, flood(bytes));
   };
+  const fromDiff = (files: number) => () => {
+    const write = `for n in $(seq ${files}); do (${flood(1e7)}) >part-$n.txt; done`;
+    useAgents(w, { ...SHELL_PROGRAMS, worker: ['sh', '-c', `cat >/dev/null; ${write}; echo '${DONE}'`] });
+    return peakMegabytes(w, 'true');
+  };
   return [
+    ratioRow('Peak memory with a diff of 200 MB against 20 MB', await medians(3, fromDiff(20), fromDiff(2)), 'MB', {
+      atMost: 1.5,
+    }),
     ratioRow(
       'Peak memory with 1 GB of agent output against 1 MB',
       await medians(3, fromAgent(1e9), fromAgent(1e6)),

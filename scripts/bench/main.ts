@@ -3,8 +3,19 @@ import os from 'node:os';
 import { editor } from './editor';
 import { history, manyTasks, memory, prompt } from './growth';
 import { largeRepository, overhead, parallel } from './overhead';
+import { proportion } from './proportion';
 
-const GROUPS = { overhead, large: largeRepository, parallel, prompt, tasks: manyTasks, history, memory, editor };
+const GROUPS = {
+  overhead,
+  large: largeRepository,
+  parallel,
+  proportion,
+  prompt,
+  tasks: manyTasks,
+  history,
+  memory,
+  editor,
+};
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in GROUPS));

@@ -41,3 +41,7 @@ export function ratioRow(
   if (atLeast) return { measure, figures, ratio, target: `at least ${atLeast}x`, met: ratio >= atLeast };
   return { measure, figures, ratio, target: '', met: null };
 }
+
+export function countRow(measure: string, count: number, atMost: number): Row {
+  return { measure, figures: String(count), ratio: null, target: `at most ${atMost}`, met: count <= atMost };
+}

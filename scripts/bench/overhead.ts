@@ -17,11 +17,13 @@ import {
 const TASKS = 20;
 
 /** The same agent calls, checks and checkpoints, and two snapshots a task, starting from a warm copy of the index. */
-function bareLoop(w: World, { worker, reviewer, check }: Programs): Promise<number> {
+function bareLoop(w: World, { worker, reviewer, check }: Programs, checkEach: boolean): Promise<number> {
+  // Every check runs at the start, and at the close unless it has just passed on that tree.
+  const checks = (count: number): string => `for each in $(seq ${count}); do ${commandLine(check)}; done`;
   const script = `set -e
     cp .git/index .git/bare-index; export GIT_INDEX_FILE=.git/bare-index
     snapshot() { git add -A; git write-tree; }
-    ${commandLine(check)}
+    ${checks(checkEach ? TASKS : 1)}
     for task in $(seq ${TASKS}); do
       snapshot
       echo request | ${commandLine(worker)}
@@ -29,30 +31,35 @@ function bareLoop(w: World, { worker, reviewer, check }: Programs): Promise<numb
       ${commandLine(check)}
       git update-ref refs/bare/$task $tree
     done
+    ${checks(checkEach ? TASKS - 1 : 0)}
     echo request | ${commandLine(reviewer)}`;
   w.git('clean', '-fdq');
   return elapsedMs(() => execFileSync('sh', ['-c', script], { cwd: w.root, env: w.env, stdio: 'ignore' }));
 }
 
-async function againstBareLoop(w: World, programs: Programs, times: number): Promise<number[]> {
+async function againstBareLoop(w: World, programs: Programs, times: number, checkEach = false): Promise<number[]> {
   useAgents(w, programs);
   // Files written in the same second as the index would be read again by every snapshot, on both sides.
   w.git('status');
-  const contract = contractOf(w, TASKS, programs.check);
+  const contract = contractOf(w, TASKS, programs.check, { checkEach });
   return medians(
     times,
     async () => (await timeRun(w, '--from', contract)).ms,
-    () => bareLoop(w, programs),
+    () => bareLoop(w, programs, checkEach),
   );
 }
 
 export async function overhead(): Promise<Row[]> {
-  const w = repositoryOf(1000, NODE_PROGRAMS);
+  const w = repositoryOf(1000, SHELL_PROGRAMS);
+  const title = '20 tasks, 1,000 files, shell one-liners as agent and check, against a bare shell loop';
   return [
-    ratioRow('20 tasks, 1,000 files, against a bare shell loop', await againstBareLoop(w, NODE_PROGRAMS, 5), 'ms', {
+    ratioRow(title, await againstBareLoop(w, SHELL_PROGRAMS, 7), 'ms', { atMost: 3.2 }),
+    ratioRow('The same, with a check for each task', await againstBareLoop(w, SHELL_PROGRAMS, 7, true), 'ms', {
+      atMost: 4,
+    }),
+    ratioRow('The same as the first, with Node programs', await againstBareLoop(w, NODE_PROGRAMS, 5), 'ms', {
       atMost: 2.5,
     }),
-    ratioRow('The same, with shell scripts as agent and check', await againstBareLoop(w, SHELL_PROGRAMS, 5), 'ms'),
   ];
 }
 

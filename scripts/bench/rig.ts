@@ -43,15 +43,22 @@ export function useAgents(w: World, { worker, reviewer }: Omit<Programs, 'check'
   put(w.config, JSON.stringify({ agents, roles: { worker: 'maker', reviewer: 'critic' } }));
 }
 
-/** Independent tasks with scopes of their own unless `scoped` is false, which share one check. */
-export function contractOf(w: World, taskCount: number, check: string[], { scoped = false } = {}): string {
+/** Independent tasks. They share one scope and one check, unless each is to have its own. */
+export function contractOf(
+  w: World,
+  taskCount: number,
+  check: string[],
+  { scoped = false, checkEach = false } = {},
+): string {
   const tasks = Array.from({ length: taskCount }, (_, i) => ({
     id: `T${i}`,
     deliverable: `Make part ${i}`,
-    check_ids: ['unit'],
+    check_ids: [checkEach ? `unit-${i}` : 'unit'],
     ...(scoped && { scope: [`T${i}/**`] }),
   }));
-  return w.contract({ checks: [{ id: 'unit', command: check }], tasks });
+  // Checks with the same command would run as one.
+  const own = tasks.map(({ check_ids: [id] }) => ({ id, command: [...check, id] }));
+  return w.contract({ checks: checkEach ? own : [{ id: 'unit', command: check }], tasks });
 }
 
 /** From a clean checkout, which is not timed. */

@@ -20,6 +20,8 @@ export interface Step {
   confirm?: 'fixed' | 'open';
   respond?: 'fixed' | 'disputed';
   disposition?: 'accepted' | 'rejected' | 'deferred' | 'direction_change';
+  /** A disposing planner sends its revised draft in the same reply. */
+  revise?: boolean;
 }
 
 /** Keys are `role`, `role:task`, `role:lens`, `role:step` or `role:@agent`. The last step of a key repeats. */

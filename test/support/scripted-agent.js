@@ -55,15 +55,15 @@ function replyTo(request, step, number) {
   const each = (more) => request.findings.map((id) => ({ id, ...more }));
   const responses = each({ response: step.respond ?? 'fixed', note: 'See the change.' });
   if (request.role === 'worker') return { responses, ...step.reply };
+  const draft = () => {
+    const sections = request.rows.map((row) => ({ row, text: `Draft ${number} on ${row}.` }));
+    return { sections, fixes: each({ change: 'Applied the correction.', row: 'evidence' }) };
+  };
   if (request.step === 'dispose') {
     const dispositions = each({ disposition: step.disposition ?? 'accepted', reason: 'Considered.' });
-    return { dispositions, ...step.reply, step: 'dispose', contract: undefined };
+    return { dispositions, ...step.reply, step: 'dispose', ...(step.revise ? draft() : { contract: undefined }) };
   }
-  if (request.step === 'draft') {
-    const sections = request.rows.map((row) => ({ row, text: `Draft ${number} on ${row}.` }));
-    const fixes = each({ change: 'Applied the correction.', row: 'evidence' });
-    return { step: 'draft', sections, fixes, responses, ...step.reply };
-  }
+  if (request.step === 'draft') return { step: 'draft', ...draft(), responses, ...step.reply };
   return { prior: step.confirm && each({ state: step.confirm, evidence: 'Read the current code.' }), ...step.reply };
 }
 
