@@ -1,5 +1,5 @@
-// The journal's vocabulary. Each event is defined once, by what it does to a run. Those functions record facts and
-// hold no policy, so that a later Belay with other rules reads the same history from an old journal.
+// The journal's vocabulary. Each event is defined once, by what it does to a run. What one does is fixed once it has
+// been released, and the rules decide only which are recorded, so a later Belay reads the same history from an old journal.
 import { produce } from 'immer';
 import type { Limits } from '../contract/contract';
 import type { Profile } from '../model/plan';

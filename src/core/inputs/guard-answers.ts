@@ -5,7 +5,7 @@ import type { Finding } from '../model/finding';
 import { hasFullProof, placeOfFinding } from '../model/lookup';
 import type { Run } from '../model/run';
 import { ruling } from '../rules/common/moves';
-import { isLoss, originalsOf, removableFor, waive } from '../rules/execution/guard';
+import { isLoss, originalsOf, removableFor, restoredFirst, waive } from '../rules/execution/guard';
 
 /** Rejecting a finding of the guard's is accepting what it showed. */
 export function acceptChanges(run: Run, findings: readonly Finding[]): Event[] {
@@ -25,7 +25,8 @@ export function acceptChanges(run: Run, findings: readonly Finding[]): Event[] {
   });
 }
 
-export function restoreChanges(run: Run, findings: readonly Finding[]): Event[] {
+export function restoreChanges(run: Run, asked: readonly Finding[]): Event[] {
+  const findings = restoredFirst(asked);
   const files = new Set([...Object.keys(originalsOf(findings)), ...findings.flatMap(({ file }) => file ?? [])]);
   const requests = findings.flatMap((finding): Event[] => {
     if (isLoss(finding)) return [{ type: 'recovery-requested', losses: finding.guard?.items ?? [] }];

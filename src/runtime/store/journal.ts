@@ -9,6 +9,7 @@ export const FORMAT_VERSION = 2;
 
 const NEWLINE = 0x0a;
 const SEAL = /,"hash":"([0-9a-f]{64})"\}$/;
+const SEAL_CHARS = ',"hash":""}'.length + 64;
 
 const lineSchema = z.object({
   v: z.int(),
@@ -16,6 +17,8 @@ const lineSchema = z.object({
   prev: z.string().nullable(),
   events: z.array(z.looseObject({ type: z.string(), at: z.number() })),
 });
+
+const versionSchema = z.object({ v: z.number() });
 
 export type Entry = RunStarted | RecordedEvent;
 
@@ -36,6 +39,8 @@ export interface Stretch {
 }
 
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+const sealOf = (line: string): string | null => SEAL.exec(line.slice(-SEAL_CHARS))?.[1] ?? null;
 
 /** Reads what has been appended since `from`. */
 export async function readJournal(file: string, from: Cursor = BEGINNING): Promise<Stretch> {
@@ -66,7 +71,7 @@ function parseJournal(bytes: Buffer, from: Cursor): Stretch {
     if (line && (damage === null || cursor.seq === 0))
       entries.push(...upgraded(line).slice(0, damage === null ? undefined : 1));
     if (damage !== null) return { entries, cursor, damage: `Line ${cursor.seq + 1} of the journal ${damage}` };
-    cursor = { offsetBytes: from.offsetBytes + end, seq: cursor.seq + 1, hash: SEAL.exec(text)?.[1] ?? null };
+    cursor = { offsetBytes: from.offsetBytes + end, seq: cursor.seq + 1, hash: sealOf(text) };
   }
   return { entries, cursor, damage: null };
 }
@@ -92,9 +97,9 @@ function damageIn(
   const newer = 'was written by a newer Belay, so the run is read-only. Update Belay to go on with it.';
   const damaged = (how: string): string =>
     `is damaged (${how}), so the run is read-only from there. Restore the file, or start a new run.`;
-  if ((z.object({ v: z.number() }).safeParse(json).data?.v ?? 0) > FORMAT_VERSION) return newer;
+  if (((line ?? versionSchema.safeParse(json).data)?.v ?? 0) > FORMAT_VERSION) return newer;
   if (!line) return damaged('it cannot be read');
-  if (SEAL.exec(text)?.[1] !== sha256(text.replace(SEAL, '}'))) return damaged('its hash does not match');
+  if (sealOf(text) !== sha256(`${text.slice(0, -SEAL_CHARS)}}`)) return damaged('its hash does not match');
   if (line.seq !== before.seq + 1 || line.prev !== before.hash) return damaged('it does not follow the line before');
   return line.events.every(({ type }, i) => isKnownEvent(type) || (type === 'run-started' && line.seq === 1 && i === 0))
     ? null

@@ -228,10 +228,16 @@ export function decide(run: Run, findings: Finding[], task: string | null, what:
       ({ id, file, line, claim }) => `${id}${file === null ? '' : ` ${file}`}${line ? `:${line}` : ''}: ${claim}`,
     ),
     ...overlapWarnings(run, findings),
-    ...findings.flatMap((finding) => whatRestoreDoes(run, finding)),
+    ...restoredFirst(findings).flatMap((finding) => whatRestoreDoes(run, finding)),
   ].join('\n');
   const question = `${what}: ${oneLine(files.length > 0 ? listOf(files, 3) : (findings[0]?.claim ?? ''))}`;
   return [ask(findings[0]?.source === 'scope' ? 'scope' : 'guard', question, { task, findings: ids, detail })];
+}
+
+/** A finding with no file would put every change back, so it waits to see whether restoring the named files ends it. */
+export function restoredFirst(findings: readonly Finding[]): readonly Finding[] {
+  const named = findings.filter((finding) => finding.file !== null || isLoss(finding));
+  return Object.keys(originalsOf(named)).length > 0 ? named : findings;
 }
 
 /** Where that is not simply to put the finding's file back. */

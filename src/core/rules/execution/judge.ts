@@ -140,6 +140,9 @@ function requireChange(run: Run, task: TaskState, turn: Turn): Move {
     ({ check, evidence }) => evidence.result === 'pass' && task.failingAtStart.includes(check.id) && couldChange(check),
   );
   if (turnedGreen) return undefined;
+  const turnBegan = run.attempts.findLast(({ call }) => call.task === id && call.role === 'worker')?.startedAt ?? 0;
+  if (run.answered.some(({ task: about, option, at }) => about === id && option === 'restore' && at >= turnBegan))
+    return [nextTurn(task, 'All that you changed was put back, so the task is still to do. Find another way.')];
   const detail = `No check went from failing to passing, so nothing shows that it was done.\n\nThe worker says: ${turn.reply.summary}`;
   return [ask('no_change', `The worker calls ${id} done without having changed anything.`, { task: id, detail })];
 }
