@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { REPLY_SCHEMAS } from '../../src/core/model/replies';
 import { summaryOf } from '../../src/core/views/summary';
 import { GOOD, Machine } from './support/machine';
 import { APPROVES, blocker, drafts, iterates, played, routes, says, staged, WORKS } from './support/script';
@@ -137,6 +138,24 @@ describe('escalation', () => {
   it('does not overrule a worker that says it is blocked', () => {
     const stage = played({ worker: [says('blocked')] }, ladder(['spare']));
     assert.deepEqual([stage.standing, agentsOf(stage)], ['blocked', ['maker']]);
+  });
+});
+
+describe('an effort that a model refused', () => {
+  it('is one notice, however often it happens', () => {
+    const stage = staged();
+    for (let turn = 0; turn < 2; turn++) {
+      const [{ id, work }] = stage.play(({ work }) => work.kind === 'agent').run.steps;
+      const reply = REPLY_SCHEMAS.worker.parse({ status: 'continue' });
+      const answer = { reply, locations: [], denials: [], thread: null, effort: 'high', refusedEffort: 'xhigh' };
+      const result = { spend: { activeMs: 1, tokens: null, costUsd: null }, answer };
+      stage.send({ type: 'step-finished', stepId: id, finished: { ...work, result } });
+    }
+    const told = ({ run }) => run.notices.filter(({ code }) => code === 'effort-lowered').map(({ text }) => text);
+    assert.deepEqual(
+      [told(stage), told(played())],
+      [["maker's model refused the effort xhigh, so it ran at high."], []],
+    );
   });
 });
 

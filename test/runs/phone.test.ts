@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { sendTest } from '../../src/runtime/notify/ntfy';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { replies, sendTest } from '../../src/runtime/notify/ntfy';
 import { freePort, installNtfy, NTFY_TOKEN, phoneOn, startNtfy } from '../support/ntfy-server';
 import { DONE, exits, FIX, succeeded, waitsFor, world } from '../support/world';
 import { ADDS, FAST } from '../unit/cli/support';
@@ -100,6 +103,19 @@ describe('a phone', () => {
       child.kill();
       await revived.close();
     }
+  });
+
+  it('stops listening when it is told to, also after a garbage collection', async () => {
+    const phone = server.phone();
+    await phone.type('first');
+    const stop = new AbortController();
+    const heard = replies({ ...phone.ntfy, env: {} }, 0, stop.signal);
+    assert.equal((await heard.next()).value.message, 'first');
+    setFlagsFromString('--expose-gc');
+    await setImmediate();
+    runInNewContext('gc')();
+    stop.abort();
+    await assert.rejects(heard.next(), { name: 'AbortError' });
   });
 
   it('can be tested the whole way, and the test names what is wrong', async () => {

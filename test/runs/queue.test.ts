@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { prepareRun } from '../../src/runtime/commands/start';
+import { readStored } from '../../src/runtime/queue/stored';
+import { openProject } from '../../src/runtime/store/project';
 import { DONE, exits, FIX, FIXED, isAlive, planning, until, world } from '../support/world';
 import { ADDS } from '../unit/cli/support';
 
@@ -115,6 +118,38 @@ describe('the queue', () => {
     assert.deepEqual(
       w.log().filter(({ pid }) => isAlive(pid)),
       [],
+    );
+  });
+
+  it('ends with a cancel that names no run, also while it only waits', async () => {
+    const w = await queued({ worker: [QUESTION] }, 'A');
+    const { done, output } = w.start('queue', 'run', '--wait');
+    await until(() => output().includes('Waiting for an answer'), 'the question');
+    assert.equal((await w.belay('cancel')).outcome, 'cancelled');
+    exits(await done, 3, 4);
+  });
+
+  it('freezes a tagged task list, and gives a run the agents and the model that were named', async () => {
+    const w = world(
+      {},
+      {
+        config: {
+          agents: { claude: { path: process.execPath }, other: { type: 'command', command: ['true'] } },
+          roles: {},
+        },
+      },
+    );
+    const list = (title) => ({ tasks: [{ id: 1, title, description: title, status: 'pending', dependencies: [] }] });
+    const file = w.outside('tasks.json', JSON.stringify({ master: list('Wrong'), night: list('Right') }));
+    const flags = ['--check', 'true', '--worker', 'claude', '--model', 'big', '--reviewer', 'other'];
+    exits(await w.belay('queue', 'add', '--from', `${file}#night`, ...flags), 0);
+    fs.rmSync(file);
+    const project = await openProject(w.root, { env: w.env, installDir: '', name: 'a test' });
+    const { contract, settings } = await prepareRun(project, (await readStored(project)).items[0].request);
+    assert.match(contract.tasks[0].deliverable, /Right/);
+    assert.deepEqual(
+      [settings.roles.worker, settings.agents.claude.model, settings.roles.reviewer],
+      ['claude', 'big', 'other'],
     );
   });
 

@@ -62,9 +62,12 @@ export async function publish(server: Server, notification: Notification): Promi
 /** What others have posted since that time. With `until`, it goes on listening until that is aborted. */
 export async function* replies(server: Server, sinceSeconds: number, until?: AbortSignal): AsyncGenerator<Message> {
   const path = `${server.topic},${answersTopic(server)}/json?since=${sinceSeconds}${until ? '' : '&poll=1'}`;
-  const { body } = await ask(server, path, { signal: until ?? AbortSignal.timeout(TIMEOUT_MS) });
+  const signal = until ?? AbortSignal.timeout(TIMEOUT_MS);
+  const { body } = await ask(server, path, { signal });
   if (!body) return;
-  for await (const line of readline.createInterface({ input: Readable.fromWeb(body) })) {
+  // fetch forgets its signal once the request has been garbage collected, so the stream gets it too.
+  const input = Readable.fromWeb(body, { signal }).on('error', () => undefined);
+  for await (const line of readline.createInterface({ input }).on('error', () => undefined)) {
     const { data } = eventSchema.safeParse(JSON.parse(line || 'null'));
     if (data?.event === 'message' && !data.tags.includes(OWN_TAG)) yield data;
   }

@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
+import { fileAndTag } from '../../formats/task-lists/place';
 import { resolveRevision } from '../../workspace/git/git';
 import { removeFolder } from '../../workspace/git/paths';
 import { prepareRun } from '../commands/start';
@@ -48,11 +49,11 @@ export function whyNotQueue({ autopilot, preset, overrides }: RunRequest): strin
 }
 
 /** Naming a file is the approval of what it holds now. */
-async function freeze(file: string, folder: string): Promise<string> {
+async function freeze(source: string, folder: string): Promise<string> {
+  const { file, tag } = await fileAndTag(source);
   const copy = path.join(folder, path.basename(file));
-  await fs.mkdir(folder, { recursive: true });
-  await fs.writeFile(copy, await fs.readFile(file));
-  return copy;
+  await fs.cp(file, copy, { recursive: true, dereference: true });
+  return tag === null ? copy : `${copy}#${tag}`;
 }
 
 /** By its id, its number or the id of its run. */
