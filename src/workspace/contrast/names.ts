@@ -30,7 +30,8 @@ const PLACEHOLDER = /[$#]\{.*?\}|%[a-z#$]|\$[\w.]+/;
 
 /** A title that is filled in reads better as the runner gave it for the row that failed. */
 export function nameOf({ file, groups, title, runnerName }: Declared, failedRow: string | undefined): string {
-  const reported = runnerName ?? (PLACEHOLDER.test(title ?? '') ? failedRow : undefined);
+  const reported =
+    runnerName ?? ([...groups, title ?? ''].some((part) => PLACEHOLDER.test(part)) ? failedRow : undefined);
   if (reported !== undefined) return file === '' ? reported : reported.replace(/^.*?\.\w+(?: > |::)/, '');
   return title === null ? file : [...groups, title].join(' > ');
 }

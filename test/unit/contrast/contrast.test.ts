@@ -98,6 +98,12 @@ describe('today’s tests on the old source', () => {
       { files: { 'test/size.test.js': rows(`[['', 0]]`) } },
     ],
     [
+      'its group has a title that is filled in',
+      { ...FIX, 'test/trim.test.js': suite('for (const n of [1]) describe(`of ${n}`, () => {', TRIMS, '});') },
+      ['of 1 > trims: added, failed, passed'],
+      2,
+    ],
+    [
       'an entry is added to a fixture',
       { ...FIX, 'test/rows.json': '[["", 0], [" a ", 1]]' },
       ['is 1: changed, failed, passed'],
