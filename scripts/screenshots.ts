@@ -48,14 +48,13 @@ try {
   await ui.plan.getByRole('button', { name: 'Approve and run' }).click();
   await resizePanel(400);
   await ui.showActivity('Belay');
-  await ui.plan.getByRole('button', { name: 'Decide' }).waitFor();
+  await ui.plan.getByRole('button', { name: 'Fix', exact: true }).waitFor();
   await ui.pane('Findings').getByRole('treeitem', { name: 'F-1' }).click();
   await ui.lens('F-1').waitFor();
   await ui.pane('Tasks').getByRole('treeitem', { name: 'F-1' }).waitFor();
   await photograph('finding');
 
-  await ui.plan.getByRole('button', { name: 'Decide' }).click();
-  await ui.pick(/^\s*Fix/);
+  await ui.plan.getByRole('button', { name: 'Fix', exact: true }).click();
   await ui.plan.getByRole('heading', { name: 'Succeeded' }).waitFor();
   await ui.plan.getByRole('button', { name: 'View Changes' }).click();
   await ui.activity('Belay').click();

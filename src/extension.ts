@@ -27,6 +27,7 @@ import { registerFindingsView } from './editor/views/findings-view';
 import { HistoryView } from './editor/views/history-view';
 import { announceOutcomes } from './editor/views/outcomes';
 import { registerPlanView } from './editor/views/plan-view';
+import { keepWorktreesOutOfSourceControl } from './editor/views/source-control';
 import { registerStatusBar } from './editor/views/status-bar';
 import { registerTasksView } from './editor/views/tasks-view';
 
@@ -45,8 +46,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const threads = new Threads(store, tracker);
   const findings = new FindingActions(store, drivers, tracker, threads, pages);
   const announcer = new Announcer(store, context.workspaceState);
-  const decider = new Decider(store, drivers, announcer, findings, pages);
-  const history = new HistoryView(projects, store);
+  const decider = new Decider(store, drivers, announcer, findings);
+  const history = new HistoryView(projects, store, log);
 
   context.subscriptions.push(
     ...[projects, store, pages, logs, tracker, threads, announcer, history],
@@ -59,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     announceOutcomes(store),
     registerLenses(tracker),
     registerProblems(tracker),
+    keepWorktreesOutOfSourceControl(log),
     reportSaves(projects, store, drivers, log),
     vscode.workspace.registerTextDocumentContentProvider(TREE_SCHEME, new TreeFiles(projects)),
     vscode.workspace.registerTextDocumentContentProvider(LOG_SCHEME, logs),

@@ -39,10 +39,15 @@ export function showError(log: vscode.LogOutputChannel, error: unknown): void {
   }
 }
 
-export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
-  return (
-    (await vscode.window.showWarningMessage(label(question), { modal: true, detail: inert(detail) }, button)) === button
+/** `refusal` names the button that changes nothing, where "Cancel" could be misread. */
+export async function confirm(question: string, detail: string, button: string, refusal = 'Cancel'): Promise<boolean> {
+  const buttons = [{ title: button }, { title: refusal, isCloseAffordance: true }];
+  const pressed = await vscode.window.showWarningMessage(
+    label(question),
+    { modal: true, detail: inert(detail) },
+    ...buttons,
   );
+  return pressed?.title === button;
 }
 
 /** Asks for text that may not be blank. Undefined when the person backs out. */

@@ -93,7 +93,7 @@ describe('daily work in the editor', function () {
     );
     await ui
       .pane('Findings')
-      .getByRole('treeitem', { name: /F-1 Strings are joined.*sum\.js:2/ })
+      .getByRole('treeitem', { name: /F-1 sum\.js:2.*Strings are joined/ })
       .click();
     await ui.lens('F-1 High: Strings are joined').waitFor();
     await ui.statusBar.getByText(/Ln 2, Col \d+ \(5 selected\)/).waitFor();
@@ -142,6 +142,7 @@ describe('daily work in the editor', function () {
     });
     await startLoop(wb, GOAL, 'Quick loop');
     await w.held('thread');
+    await ui.plan.getByRole('heading', { name: 'Working' }).waitFor();
     await ui.row(/^F-1 /).click();
     await ui.lens('F-1 Medium').click();
     const thread = wb.page.locator('.review-widget');
@@ -211,7 +212,7 @@ describe('daily work in the editor', function () {
     await ui.row(/^Interrupted .*An older goal/).waitFor();
     await picture(wb, 'two-runs');
     await pressInNotifications(wb, 'An older goal', 'Cancel Run');
-    await press(ui.dialog('Cancel this run?'), 'End the Run');
+    await press(ui.dialog('End this run for good?'), 'End the Run');
     await ui
       .row(/An older goal/)
       .first()
@@ -224,7 +225,7 @@ describe('daily work in the editor', function () {
     await ui.dialog('src/sum.js').waitFor();
     await picture(wb, 'undo');
     await press(ui.dialog('Put 1 file back to before the run?'), 'Undo');
-    await ui.row(/^Succeeded .*undone/).waitFor();
+    await ui.plan.getByRole('heading', { name: 'Undone' }).waitFor();
     assert.deepEqual([w.read('src/sum.js'), w.read('README.md')], [sample.BROKEN, '# Mine\n']);
     await pressInNotifications(wb, 'Put back src/sum.js', 'Redo');
     await press(ui.dialog('Put 1 file back to before the undo?'), 'Redo');
@@ -260,8 +261,8 @@ describe('daily work in the editor', function () {
     await press(ui.toast('Integers only?'), 'Decide');
     await ui.quickInput.getByText('Answer…').waitFor();
     await picture(wb, 'question');
-    await ui.pick('Answer…');
-    await ui.enter('Your answer', 'Any number');
+    await wb.page.keyboard.type('Any number');
+    await wb.page.keyboard.press('Enter');
     await ui.toast('Succeeded').waitFor();
     assert.match(w.calls('worker').at(-1)?.prompt ?? '', /Any number/);
   });
@@ -353,7 +354,7 @@ describe('daily work in the editor', function () {
     await picture(wb, 'markup');
     await ui.pick('Cancel the run');
     await staysText('.monaco-dialog-box');
-    await press(ui.dialog('Cancel this run?'), 'End the Run');
+    await press(ui.dialog('End this run for good?'), 'End the Run');
     await status(wb, 'Cancelled');
   });
 });

@@ -69,7 +69,7 @@ describe('first use', function () {
     await press(ui.dialog('notes is not a git repository'), 'Initialize Repository');
     await ui.enter('What is the goal?', 'Sort my notes');
     assert.ok(fs.existsSync(path.join(plain, '.git')));
-    await press(ui.toast('No coding agent was found'), 'Check Setup');
+    await press(ui.dialog('No coding agent was found'), 'Check Setup');
     await ui.pick(plain);
     await ui.tab('Belay Setup').waitFor();
     await ui.palette('Belay: Try the Demo');

@@ -91,8 +91,8 @@ describe('the Plan panel', function () {
     assert.equal((await w.belay('status')).outcome, null);
     await button('Attest').click();
     await heading('Succeeded');
-    await shows('The check passed on the final code');
-    await shows('Attested by');
+    await shows('Passing on the final code');
+    await shows(/Signed for by|Attested by/);
     await button('View Changes').click();
     await bench.page.locator('.multiDiffEntry', { hasText: 'sum.js' }).waitFor();
   });
@@ -102,9 +102,9 @@ describe('the Plan panel', function () {
     await shows('Add a --csv flag');
     await shows('Scripted demo');
     await button('Approve and run').click();
-    await button('Decide').click();
+    await heading('Decide on a finding');
     await shows('Scripted demo');
-    await bench.ui.pick(/^\s*Fix/);
+    await button('Fix').click();
     await heading('Succeeded');
     await shows('Scripted demo');
     await button('src/csv.js').waitFor();

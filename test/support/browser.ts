@@ -2,7 +2,7 @@
 import { type Browser, chromium } from 'playwright-core';
 
 /** Long enough for a busy machine: it only decides how soon a failing test says so. */
-export const UI_TIMEOUT_MS = 120_000;
+export const UI_TIMEOUT_MS = Number(process.env.BELAY_UI_TIMEOUT_MS ?? 120_000);
 
 const OFFLINE = [
   '--disable-background-networking',

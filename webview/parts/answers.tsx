@@ -1,5 +1,5 @@
 // A decision's options as buttons. An option that needs a note asks for it in place.
-import type { JSX } from 'preact';
+import { Fragment, type JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { AnswerRequest, PanelChoice } from '../../src/editor/plan-panel/messages';
 import { listen, post, useRemembered } from '../host';
@@ -13,10 +13,12 @@ interface AnswersProps {
   /** What an answer carries besides its option and its note. */
   extrasFor?: (option: string) => Pick<AnswerRequest, 'planHash' | 'profile' | 'limits'>;
   disabled?: string[];
+  /** Each consequence is written beside its button, and no answer is put forward. */
+  explained?: boolean;
   onAnswer?: (option: string) => void;
 }
 
-export function Answers({ runId, choice, extrasFor, disabled = [], onAnswer }: AnswersProps): JSX.Element {
+export function Answers({ runId, choice, extrasFor, disabled = [], explained, onAnswer }: AnswersProps): JSX.Element {
   const [asking, setAsking] = useRemembered(`asking ${choice.decision}`, '');
   const [note, setNote] = useRemembered(`note ${choice.decision}`, '');
   // The option that the person last touched, whose form or button has the focus next.
@@ -48,18 +50,25 @@ export function Answers({ runId, choice, extrasFor, disabled = [], onAnswer }: A
     return <NoteForm {...form} send={() => answer(asked)} cancel={() => ask(asked, false)} />;
   }
   return (
-    <div class="actions answers" role="group" aria-label="Your answer" aria-busy={isSending}>
+    <div
+      class={explained ? 'explained' : 'actions answers'}
+      role="group"
+      aria-label="Your answer"
+      aria-busy={isSending}
+    >
       {choice.options.map((option, index) => (
-        <Button
-          key={option.id}
-          primary={index === 0}
-          title={option.consequence}
-          disabled={disabled.includes(option.id)}
-          focused={touched === option.id}
-          onClick={() => (option.note ? ask(option, true) : answer(option))}
-        >
-          {option.label}
-        </Button>
+        <Fragment key={option.id}>
+          <Button
+            primary={explained ? choice.options.length === 1 : index === 0}
+            title={option.consequence}
+            disabled={disabled.includes(option.id)}
+            focused={touched === option.id}
+            onClick={() => (option.note ? ask(option, true) : answer(option))}
+          >
+            {option.label}
+          </Button>
+          {explained && <span class="facts">{option.consequence}</span>}
+        </Fragment>
       ))}
     </div>
   );

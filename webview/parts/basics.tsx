@@ -110,10 +110,16 @@ export function Few<T>({ of, most = 20, children }: FewProps<T>): JSX.Element | 
   );
 }
 
+interface ExcerptProps {
+  text: string;
+  maxChars?: number;
+  maxLines?: number;
+}
+
 /** Text of any length, cut short until the person asks for all of it. */
-export function Excerpt({ text, maxChars = 240 }: { text: string; maxChars?: number }): JSX.Element {
+export function Excerpt({ text, maxChars = 240, maxLines = 4 }: ExcerptProps): JSX.Element {
   const [isWhole, setWhole] = useState(false);
-  const start = text.slice(0, maxChars).toWellFormed().split('\n').slice(0, 4).join('\n');
+  const start = text.slice(0, maxChars).toWellFormed().split('\n').slice(0, maxLines).join('\n');
   if (start.length >= text.trimEnd().length) return <span class="text">{text.trimEnd()}</span>;
   return (
     <>

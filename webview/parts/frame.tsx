@@ -8,10 +8,12 @@ interface FrameProps {
   header: ComponentChildren;
   /** Names the content. Content of another name starts from its top. */
   label: string;
+  /** So does content with another topic, such as a new decision. */
+  topic?: string;
   children: ComponentChildren;
 }
 
-export function Frame({ run, header, label, children }: FrameProps): JSX.Element {
+export function Frame({ run, header, label, topic = '', children }: FrameProps): JSX.Element {
   return (
     <>
       <header>
@@ -27,7 +29,7 @@ export function Frame({ run, header, label, children }: FrameProps): JSX.Element
         )}
         {header}
       </header>
-      <main key={label} aria-label={label} tabIndex={0}>
+      <main key={label + topic} aria-label={label} tabIndex={0}>
         {children}
       </main>
     </>

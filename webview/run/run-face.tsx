@@ -3,11 +3,12 @@ import type { JSX } from 'preact';
 import type { Brief, PanelCommand, PanelRun } from '../../src/editor/plan-panel/messages';
 import { NO_EDITS } from '../brief/edits';
 import { Plan } from '../brief/plan';
-import { post, runCommand, useRemembered } from '../host';
+import { runCommand, useRemembered } from '../host';
 import { Answers } from '../parts/answers';
-import { Excerpt, Icon, Link, type Look } from '../parts/basics';
+import { Icon, Link, type Look } from '../parts/basics';
 import { Button } from '../parts/controls';
 import { Frame } from '../parts/frame';
+import { Decision } from './decision';
 import { Live } from './live';
 import { Report } from './report';
 
@@ -54,7 +55,10 @@ export function RunFace({ run, brief }: { run: PanelRun; brief: Brief | null }):
     </>
   );
   return (
-    <Frame run={run} header={header} label={tab}>
+    <Frame run={run} header={header} label={tab} topic={run.decisions[0]?.decision}>
+      {run.decisions.map((decision) => (
+        <Decision key={decision.decision} runId={run.id} decision={decision} />
+      ))}
       {brief && wantsPlan ? (
         <Plan runId={run.id} brief={brief} edits={NO_EDITS} />
       ) : run.report ? (
@@ -67,7 +71,6 @@ export function RunFace({ run, brief }: { run: PanelRun; brief: Brief | null }):
 }
 
 function Heading({ run }: { run: PanelRun }): JSX.Element {
-  const [decision, ...others] = run.decisions;
   // While agents work, nothing is wanted of the person, so nothing looks like a button that asks to be pressed.
   const isQuiet = run.report === null && (run.state === 'running' || run.state === 'waiting');
   return (
@@ -82,26 +85,11 @@ function Heading({ run }: { run: PanelRun }): JSX.Element {
             </Link>
           ))}
       </div>
-      {decision && (
-        <div class="callout warn decision" role="status">
-          <p>
-            <Excerpt text={decision.question} maxChars={140} />
-            {others.length > 0 && <span class="facts">{others.length} more after this one</span>}
-          </p>
-          <Button primary onClick={() => post({ type: 'decide', runId: run.id, decision: decision.id })}>
-            Decide
-          </Button>
-        </div>
-      )}
       {run.attestation && <Answers runId={run.id} choice={run.attestation} />}
       {!isQuiet && run.commands.length > 0 && (
         <div class="actions">
           {run.commands.map((command, index) => (
-            <Button
-              key={command}
-              primary={index === 0 && !run.attestation && !decision}
-              onClick={() => runCommand(run.id, command)}
-            >
+            <Button key={command} primary={index === 0 && !run.attestation} onClick={() => runCommand(run.id, command)}>
               {COMMAND_LABELS[command]}
             </Button>
           ))}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { counted, Icon, type Look } from '../parts/basics';
 import type { GraphNode } from './blocks';
 import { type Box, drawGraph } from './layout';
+import { shortIds } from './short-ids';
 
 export interface GraphTask extends GraphNode {
   title: string;
@@ -18,13 +19,17 @@ interface GraphProps {
 }
 
 const CHAR_WIDTH = 7.5;
-const MOST_ID_CHARS = 12;
+const MARGIN = 32;
 
 /** The shape of the work at a glance. The list beside it has the same facts in words, and takes the keyboard. */
 export function TaskGraph({ tasks, pointed, onPoint, onChoose }: GraphProps): JSX.Element {
   const [ref, width] = useWidth();
-  const idChars = Math.min(MOST_ID_CHARS, Math.max(...tasks.map(({ id }) => id.length)));
-  const chipWidth = Math.ceil(idChars * CHAR_WIDTH) + (tasks.some(({ look }) => look) ? 28 : 14);
+  const names = shortIds(tasks.map(({ id }) => id));
+  const idChars = Math.max(...names.map(({ length }) => length));
+  const chipWidth = Math.min(
+    Math.ceil(idChars * CHAR_WIDTH) + (tasks.some(({ look }) => look) ? 28 : 14),
+    width - MARGIN,
+  );
   const shape = JSON.stringify(tasks.map(({ id, after }) => [id, after]));
   const drawing = useMemo(() => (width > 0 ? drawGraph(tasks, width, chipWidth) : null), [shape, width, chipWidth]);
   const label = `Graph of ${counted(tasks.length, 'task')}. The list that follows says what each one waits for.`;
@@ -46,7 +51,7 @@ export function TaskGraph({ tasks, pointed, onPoint, onChoose }: GraphProps): JS
               <path key={path} d={path} class={tasks.some((id) => id === pointed) ? 'arrow lit' : 'arrow'} />
             ))}
           </svg>
-          {tasks.map(({ id, title, look }) => (
+          {tasks.map(({ id, title, look }, index) => (
             <div
               key={id}
               class={`node ${look?.tone ?? ''} ${drawing.titled ? 'titled' : ''} ${id === pointed ? 'lit' : ''}`}
@@ -58,7 +63,7 @@ export function TaskGraph({ tasks, pointed, onPoint, onChoose }: GraphProps): JS
             >
               {look && <Icon icon={look.icon} tone={look.tone} />}
               <span>
-                <b>{id}</b> {drawing.titled && title}
+                <b>{drawing.titled ? id : names[index]}</b> {drawing.titled && title}
               </span>
             </div>
           ))}

@@ -25,7 +25,8 @@ function askNote({ run }: OpenRun): Promise<string | undefined> {
 
 export async function cancel(drivers: Drivers, open: OpenRun): Promise<void> {
   const detail = `${oneLine(open.run.goal)}\n\nAgents and checks stop at once, and their edits stay. A cancelled run cannot be resumed.`;
-  if (await confirm('End this run for good?', detail, 'End the Run')) await drivers.send(open, { type: 'cancel' });
+  if (await confirm('End this run for good?', detail, 'End the Run', 'Keep the Run'))
+    await drivers.send(open, { type: 'cancel' });
 }
 
 export async function steer(drivers: Drivers, open: OpenRun): Promise<void> {

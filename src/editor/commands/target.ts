@@ -19,7 +19,7 @@ export function onRun(store: RunStore, needs: Action | null, action: RunAction):
     await store.ready();
     const ref = refIn(argument);
     const open = ref ? await store.read(ref) : await runInView(store, needs);
-    // An old run that is about to change is followed, so that History does not go on showing what it last read.
+    // An old run that is about to change is followed, so that every view shows what comes of it.
     if (open && needs !== null) await store.follow(open.project, open.run.id);
     if (open) await action(open, ref ?? targetOf(open).ref, ...more);
   };

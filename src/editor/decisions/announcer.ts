@@ -4,6 +4,7 @@ import type { DecisionView } from '../../core/views/summary';
 import { type Buttons, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
+import { about } from '../views/wording';
 
 const STORAGE_KEY = 'announcedDecisions';
 
@@ -25,11 +26,11 @@ function keyOf({ run }: OpenRun, { id }: Decision): string {
   return `${run.id}/${id}`;
 }
 
-/** Announces each decision once, and one at a time. A plan is announced by its panel instead. */
+/** Announces each decision once, and each run's one at a time. A plan is announced by its panel instead. */
 export class Announcer implements vscode.Disposable {
   private readonly announced: Set<string>;
-  /** The decision whose notification or pick is open. */
-  private showing: string | undefined;
+  /** By run, the decision whose notification or pick is open. */
+  private readonly showing = new Map<string, string>();
   private readonly listener: vscode.Disposable;
 
   constructor(
@@ -44,25 +45,26 @@ export class Announcer implements vscode.Disposable {
   async during<T>(open: OpenRun, decision: Decision, answering: () => Promise<T>): Promise<T> {
     const key = keyOf(open, decision);
     this.remember(key);
-    this.showing = key;
+    this.showing.set(open.run.id, key);
     try {
       return await answering();
     } finally {
-      if (this.showing === key) this.showing = undefined;
+      if (this.showing.get(open.run.id) === key) this.showing.delete(open.run.id);
       this.announceNext();
     }
   }
 
   private announceNext(): void {
+    if (!vscode.workspace.isTrusted) return;
     const pending = pendingDecisions(this.store);
-    // A notification cannot be withdrawn, so one whose decision was answered elsewhere holds up no other.
-    if (!vscode.workspace.isTrusted || pending.some(({ key }) => key === this.showing)) return;
-    const next = pending.find(({ key, decision }) => !this.announced.has(key) && decision.kind !== 'plan_approval');
-    if (!next) return;
-    const { open, decision } = next;
-    const text = open.run.demo ? `Scripted demo: ${decision.question}` : decision.question;
-    const buttons: Buttons = { Decide: ['belay.decide', targetOf(open, { decision: decision.id })] };
-    void this.during(open, decision, () => notify('warning', text, buttons));
+    for (const { open, decision, key } of pending) {
+      // A notification cannot be withdrawn, so one whose decision was answered elsewhere holds up no other.
+      const isHeld = pending.some((other) => other.key === this.showing.get(open.run.id));
+      if (isHeld || this.announced.has(key) || decision.kind === 'plan_approval') continue;
+      const text = about(open.run, open.run.demo ? `Scripted demo: ${decision.question}` : decision.question);
+      const buttons: Buttons = { Decide: ['belay.decide', targetOf(open, { decision: decision.id })] };
+      void this.during(open, decision, () => notify('warning', text, buttons));
+    }
   }
 
   private remember(key: string): void {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { cancel } from '../commands/control';
-import type { Pages } from '../documents/pages';
 import type { FindingActions } from '../findings/actions';
 import { execute, notify, requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
@@ -9,7 +8,6 @@ import type { RunStore } from '../runs/run-store';
 import { label } from '../safe-text';
 import { choose } from '../start/ask';
 import { type Announcer, pendingDecisions } from './announcer';
-import type { Passage } from './context';
 import { askDecision } from './decision-pick';
 
 /** Takes the person from a pending decision to its answer. */
@@ -19,7 +17,6 @@ export class Decider {
     private readonly drivers: Drivers,
     private readonly announcer: Announcer,
     private readonly findings: FindingActions,
-    private readonly pages: Pages,
   ) {}
 
   async showPending(): Promise<void> {
@@ -40,25 +37,20 @@ export class Decider {
     requireTrust();
     const decision = open.run.decisions.find(({ id }) => id === ref.decision);
     if (!decision) return void notify('info', 'That decision has been answered already.');
-    if (decision.kind === 'plan_approval') return execute('belay.openRun', { ref });
+    // The panel has the whole decision, with nothing cut short and nothing in front of the code.
+    const showInPanel = (): Promise<void> => execute('belay.openRun', { ref });
+    if (decision.kind === 'plan_approval') return showInPanel();
 
-    const reader = {
-      openFinding: (finding: string) => void this.findings.open(open, { ...ref, finding }, { preserveFocus: true }),
-      openText: (passages: Passage[]) => void this.showText(passages),
-    };
     await this.announcer.during(open, decision, async () => {
-      const [finding] = decision.findings;
-      if (finding) await this.findings.open(open, { ...ref, finding }, { preserveFocus: true });
-      if (decision.kind === 'attestation') await execute('belay.openReport', { ref });
-      await this.store.follow(open.project, ref.runId);
-      const answer = await askDecision(this.store, open.run, decision, reader);
-      if (answer === 'cancel') await cancel(this.drivers, open);
-      else if (answer) await this.drivers.send(open, answer);
+      const [first] = decision.findings;
+      await execute('belay.openRun', targetOf(open));
+      if (first) await this.findings.open(open, { ...ref, finding: first }, { preserveFocus: true });
+      const outcome = await askDecision(this.store, open.run, decision);
+      if (outcome === undefined) return;
+      if (outcome === 'cancel') await cancel(this.drivers, open);
+      else if ('answer' in outcome) await this.drivers.send(open, outcome.answer);
+      else if (outcome.read.finding) await this.findings.open(open, { ...ref, finding: outcome.read.finding });
+      else await showInPanel();
     });
-  }
-
-  private async showText(passages: Passage[]): Promise<void> {
-    const text = passages.map(({ heading, text }) => `${heading.toUpperCase()}\n${text}\n`).join('\n');
-    await vscode.window.showTextDocument(this.pages.write('Decision.txt', text), { preserveFocus: true });
   }
 }

@@ -8,31 +8,23 @@ import { dotted, label, wrapped } from '../safe-text';
 import { agentChoices, choose } from '../start/ask';
 import { type Passage, passagesOf } from './context';
 
-/** What the person did in the pick. Reading more is no answer, and leaves the pick open. */
-export interface Reader {
-  openFinding(id: string): void;
-  openText(passages: Passage[]): void;
-}
+/** `cancel` is for the whole run. Reading is no answer: the pick gives way to the panel and the code. */
+type Outcome = { answer: Request } | { read: Passage } | 'cancel';
+type Picked = { option: DecisionOption; note?: string } | Exclude<Outcome, { answer: Request }>;
+type Item = vscode.QuickPickItem & { does?: Picked };
 
-type Item = vscode.QuickPickItem & { option?: DecisionOption | 'cancel'; read?: () => void };
+const ROW_CHARS = 68;
+const MAX_ROWS_A_PASSAGE = 3;
 
-const ROW_CHARS = 76;
-const MAX_ROWS_A_PASSAGE = 4;
-
-/** The person's answer, or `cancel` for the whole run. Undefined if they dismiss it, or it is answered elsewhere. */
-export async function askDecision(
-  store: RunStore,
-  run: Summary,
-  decision: DecisionView,
-  reader: Reader,
-): Promise<Request | 'cancel' | undefined> {
+/** Undefined if the person dismisses it, or it is answered elsewhere. */
+export async function askDecision(store: RunStore, run: Summary, decision: DecisionView): Promise<Outcome | undefined> {
   for (;;) {
-    const option = await pickOption(store, run, decision, reader);
-    if (option === undefined || option === 'cancel') return option;
-    const answer = { type: 'answer', decision: decision.id, option: option.id } as const;
-    if (option.note === undefined) return answer;
-    const note = await askNote(run, decision, option, option.note);
-    if (note !== undefined) return { ...answer, note };
+    const picked = await pickOption(store, run, decision);
+    if (picked === undefined || picked === 'cancel' || 'read' in picked) return picked;
+    const { option } = picked;
+    const note = option.note && (picked.note ?? (await askNote(run, decision, option, option.note)));
+    if (option.note && note === undefined) continue;
+    return { answer: { type: 'answer', decision: decision.id, option: option.id, note } };
   }
 }
 
@@ -47,23 +39,35 @@ function askNote(
   return askText(dotted(option.label, decision.findings.join(', ')), prompt);
 }
 
-function pickOption(store: RunStore, run: Summary, decision: DecisionView, reader: Reader): Promise<Item['option']> {
+function pickOption(store: RunStore, run: Summary, decision: DecisionView): Promise<Picked | undefined> {
   const pick = vscode.window.createQuickPick<Item>();
   const subject = decision.findings.join(', ') || decision.task;
-  pick.title = label(dotted(`Belay: ${decision.title}`, subject, run.demo && 'scripted demo'), 80);
-  pick.placeholder = 'Choose an answer, or press Escape to leave it pending';
+  const [first, second] = decision.choices;
+  /** With only one way to answer, and that in words, whatever is typed is the answer. */
+  const inWords = first?.note && !second ? first : undefined;
+  pick.title = label(dotted(`Belay: ${decision.title}`, subject, run.demo && 'scripted demo', run.goal), 80);
+  pick.placeholder = `${inWords ? 'Type your' : 'Choose an'} answer, or press Escape to leave it pending`;
   pick.ignoreFocusOut = true;
-  pick.items = itemsOf(run, decision, reader);
+  const draw = (): void => {
+    const typed = pick.value.trim();
+    const isFilter = decision.choices.some((option) => option.label.toLowerCase().startsWith(typed.toLowerCase()));
+    pick.items = itemsOf(run, decision, typed !== '' && (inWords ?? !isFilter) ? typed : undefined);
+  };
   const answeredElsewhere = store.onDidChange(() => {
     if (!store.find(run.id)?.run.decisions.some(({ id }) => id === decision.id)) pick.hide();
   });
-  return new Promise<Item['option']>((resolve) => {
+  return new Promise<Picked | undefined>((resolve) => {
+    pick.onDidChangeValue(draw);
     pick.onDidAccept(() => {
-      const [item] = pick.selectedItems;
-      if (item?.option) resolve(item.option);
-      else item?.read?.();
+      const picked = pick.selectedItems[0]?.does;
+      const typed = pick.value.trim();
+      // Enter can come before the rows have caught up with the typing.
+      const isAnswer = picked === undefined || (picked !== 'cancel' && 'option' in picked);
+      if (inWords && typed !== '' && isAnswer) resolve({ option: inWords, note: typed });
+      else if (picked) resolve(picked);
     });
     pick.onDidHide(() => resolve(undefined));
+    draw();
     pick.show();
   }).finally(() => {
     answeredElsewhere.dispose();
@@ -71,27 +75,36 @@ function pickOption(store: RunStore, run: Summary, decision: DecisionView, reade
   });
 }
 
-function itemsOf(run: Summary, decision: DecisionView, reader: Reader): Item[] {
-  const { Separator } = vscode.QuickPickItemKind;
-  const passages = passagesOf(run, decision);
-  const rowsOf = ({ heading, icon, text, finding }: Passage): Item[] => {
-    const lines = wrapped(text, ROW_CHARS);
-    const read = (): void => (finding ? reader.openFinding(finding) : reader.openText(passages));
-    const more = lines.length > MAX_ROWS_A_PASSAGE ? [{ label: '$(ellipsis) Read all of it', read }] : [];
-    const rows = lines
-      .slice(0, MAX_ROWS_A_PASSAGE)
-      .map((description, row) => ({ label: row === 0 ? `$(${icon}) ${heading}` : '$(blank)', description, read }));
-    return [...rows, ...more];
-  };
-  return [
-    ...decision.choices.map((option) => ({
-      label: `$(arrow-right) ${option.label}${option.note ? '…' : ''}`,
+/** Words that were `typed` filter nothing out, and become the note of an answer that takes one. */
+function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined): Item[] {
+  const separator = { label: '', kind: vscode.QuickPickItemKind.Separator };
+  const options = decision.choices.map((option): Item => {
+    const note = option.note && option.id !== 'switch' ? typed : undefined;
+    return {
+      label: `$(arrow-right) ${option.label}${note ? `: ${label(note, 1000)}` : option.note ? '…' : ''}`,
       description: option.consequence,
-      option,
-    })),
-    { label: '', kind: Separator },
-    ...passages.flatMap(rowsOf),
-    { label: '', kind: Separator },
-    { label: '$(debug-stop) Cancel the run', description: 'Agents stop, and their edits stay.', option: 'cancel' },
+      does: { option, note },
+    };
+  });
+  // "No, never" and Enter must not accept a change with that for its reason, so Enter lands on a row that does nothing.
+  const hint = typed && options.length > 1 ? [{ label: `$(info) Choose an answer for “${label(typed, 1000)}”` }] : [];
+  const items: Item[] = [
+    ...hint,
+    ...options,
+    separator,
+    ...passagesOf(run, decision).flatMap(rowsOf),
+    separator,
+    { label: '$(debug-stop) Cancel the run', description: 'Agents stop, and their edits stay.', does: 'cancel' },
   ];
+  return items.map((item) => ({ ...item, alwaysShow: typed !== undefined }));
+}
+
+function rowsOf(passage: Passage): Item[] {
+  const lines = wrapped(passage.text, ROW_CHARS);
+  const rows = lines.slice(0, MAX_ROWS_A_PASSAGE).map((description, row) => ({
+    label: row === 0 ? `$(${passage.icon}) ${passage.heading}` : '$(blank)',
+    description,
+  }));
+  const more = lines.length > MAX_ROWS_A_PASSAGE ? [{ label: '$(ellipsis) Read all of it in the Plan panel' }] : [];
+  return [...rows, ...more].map((row) => ({ ...row, does: { read: passage } }));
 }

@@ -1,5 +1,6 @@
 // Finds a finding's evidence again in a file that has changed since it was reviewed.
 import { diffArrays } from 'diff';
+import { distance } from 'fastest-levenshtein';
 
 /** Zero-based, and the end is exclusive. */
 export interface Span {
@@ -17,32 +18,51 @@ export interface Evidence {
 
 /** Past this many changed lines a diff could be felt while typing, and the nearest match will do. */
 const MAX_EDITS = 300;
+/** The share of their characters by which lines may have been edited, and still be the same code. */
+const MAX_RETYPED = 0.2;
 
 /**
  * Where the evidence is in `current`, or null if it is gone. A twin that was already there at the review is never taken
- * for it. Indentation and line breaks may have changed.
+ * for it. Indentation and line breaks may have changed, and so may a few of its characters.
  */
 export function relocate(reviewed: string, current: string, evidence: Evidence): Span | null {
-  const before = reviewed.split('\n');
+  const [before, after] = [reviewed.split('\n'), current.split('\n')];
   const original = spanInReviewed(reviewed, before, evidence);
   if (original.text === '') return null;
   const matches = occurrences(current, original.text);
-  const fate = fateOfLine(before, current.split('\n'), original.line);
+  const fate = fateOfLine(before, after, original.line);
   const unmoved = matches.find((span) => span.line === fate.line);
   if (unmoved && fate.kept) return unmoved;
-  return nearest(
-    matches.filter((span) => fate.isNew(span.line, span.endLine)),
-    fate.line,
+  const isNew = (span: Span): boolean => fate.isNew(span.line, span.endLine);
+  const lines = before.slice(original.line, original.endLine + 1);
+  return (
+    nearest(matches.filter(isNew), fate.line) ?? nearest(lookalikes(lines, after, fate.line).filter(isNew), fate.line)
   );
 }
 
+/** The whole lines around `near` that are nearly `lines`. */
+function lookalikes(lines: string[], after: string[], near: number): Span[] {
+  const flat = (part: string[]): string => part.map((text) => text.trim()).join(' ');
+  const wanted = flat(lines);
+  return [near - 1, near, near + 1].flatMap((line) => {
+    const found = line < 0 ? [] : after.slice(line, line + lines.length);
+    const column = found[0]?.search(/\S/) ?? -1;
+    if (column < 0 || distance(wanted, flat(found)) > Math.max(1, wanted.length * MAX_RETYPED)) return [];
+    return { line, column, endLine: line + found.length - 1, endColumn: found.at(-1)?.trimEnd().length ?? 0 };
+  });
+}
+
 /** The quote where the reviewed text has it, and else the whole line that was named. */
-function spanInReviewed(reviewed: string, lines: string[], { line, quote }: Evidence): { line: number; text: string } {
+function spanInReviewed(
+  reviewed: string,
+  lines: string[],
+  { line, quote }: Evidence,
+): { line: number; endLine: number; text: string } {
   const named = (line ?? 1) - 1;
   const quoted = quote?.trim() ? nearest(occurrences(reviewed, quote), named) : null;
-  if (quote && quoted) return { line: quoted.line, text: quote };
+  if (quote && quoted) return { ...quoted, text: quote };
   const firstWithText = lines.findIndex((text, index) => index >= named && text.trim() !== '');
-  return { line: firstWithText, text: lines[firstWithText]?.trim() ?? '' };
+  return { line: firstWithText, endLine: firstWithText, text: lines[firstWithText]?.trim() ?? '' };
 }
 
 interface Fate {

@@ -5,6 +5,7 @@ import type { DecisionOption } from '../../core/model/decisions';
 import type { Request } from '../../core/model/inputs';
 import type { CheckOutcome } from '../../core/model/readings';
 import type { Brief, CriterionView, FindingView, ProofView, Standing } from '../../core/views/summary';
+import type { Passage } from '../decisions/context';
 
 export type { Brief, CriterionView, LimitName, ProofView };
 
@@ -50,7 +51,6 @@ export const FROM_PANEL = z.discriminatedUnion('type', [
     runId: z.string(),
     request: z.discriminatedUnion('type', [ANSWER, z.object({ type: z.literal('retry-now') })]),
   }),
-  z.object({ type: z.literal('decide'), runId: z.string(), decision: z.string() }),
   z.object({ type: z.literal('open-file'), runId: z.string(), path: z.string(), line: z.int().min(1).optional() }),
   z.object({ type: z.literal('open-finding'), runId: z.string(), finding: z.string() }),
   z.object({ type: z.literal('open-transcript'), runId: z.string(), stepId: z.string() }),
@@ -88,8 +88,8 @@ export interface PanelRun {
 
   approval: PanelChoice | null;
   attestation: (PanelChoice & { question: string; criteria: { id: string; text: string }[] }) | null;
-  /** The pending decisions that a quick pick asks. */
-  decisions: { id: string; question: string }[];
+  /** Every other pending decision. */
+  decisions: PanelDecision[];
 
   activities: PanelActivity[];
   tasks: PanelTask[];
@@ -110,6 +110,11 @@ export interface PanelRun {
 export interface PanelChoice {
   decision: string;
   options: DecisionOption[];
+}
+
+export interface PanelDecision extends PanelChoice {
+  title: string;
+  passages: Passage[];
 }
 
 export interface PanelActivity {

@@ -16,11 +16,12 @@ import {
   type TaskView,
 } from '../../core/views/summary';
 import type { FileChange } from '../../runtime/store/changes';
+import { passagesOf } from '../decisions/context';
 import { costOf, meterOf, usageRowOf } from './figures';
 
 const MOST_CALLS = 120;
-/** These are answered in the panel itself, and every other in a quick pick. */
-const ANSWERED_IN_PLACE: DecisionKind[] = ['plan_approval', 'attestation'];
+/** These are about the whole brief or the whole report, and are answered above it. */
+const WITH_OWN_FACE: DecisionKind[] = ['plan_approval', 'attestation'];
 
 export function panelRunOf(run: Summary, files: FileChange[], now: number): Panel.PanelRun {
   const { id, goal, demo, damage, standing, title, notices } = run;
@@ -38,9 +39,7 @@ export function panelRunOf(run: Summary, files: FileChange[], now: number): Pane
     commands: commandsOf(run),
     approval: approval ? choiceOf(approval) : null,
     attestation: attestation ? attestationOf(run, attestation) : null,
-    decisions: pending
-      .filter(({ kind }) => !ANSWERED_IN_PLACE.includes(kind))
-      .map(({ id, question }) => ({ id, question })),
+    decisions: pending.filter(({ kind }) => !WITH_OWN_FACE.includes(kind)).map((decision) => decisionOf(run, decision)),
     activities: run.driven ? run.steps.map(activityOf) : [],
     tasks: run.tasks.map(taskOf),
     checks: run.checks.map(checkOf),
@@ -89,6 +88,13 @@ function reportOf(run: Summary, files: FileChange[]): Panel.PanelReport {
 
 function choiceOf({ id, choices }: DecisionView): Panel.PanelChoice {
   return { decision: id, options: choices };
+}
+
+function decisionOf(run: Summary, decision: DecisionView): Panel.PanelDecision {
+  const options = decision.choices.map((option) =>
+    option.id === 'switch' ? { ...option, note: `${option.note ?? ''} One of ${run.agents.join(', ')}.` } : option,
+  );
+  return { decision: decision.id, options, title: decision.title, passages: passagesOf(run, decision) };
 }
 
 function attestationOf(run: Summary, decision: DecisionView): Panel.PanelRun['attestation'] {

@@ -24,6 +24,8 @@ export class RunStore implements vscode.Disposable {
   private readonly watchers = new Map<string, Watcher>();
   private folderWatchers: Watcher[] = [];
   private selected: string | undefined;
+  /** The runs that have stopped by themselves since the last one began. */
+  private readonly justEnded = new Set<string>();
   private readonly repaint: Batch;
   private readonly scan: Batch;
   private readonly listener: vscode.Disposable;
@@ -55,10 +57,11 @@ export class RunStore implements vscode.Disposable {
     return this.find(this.selected) ?? own.find(({ run }) => run.end === null) ?? own[0];
   }
 
-  /** The current run, and every other that has not ended. */
+  /** The current run, and every other that is under way or has just ended. */
   get shown(): OpenRun[] {
     const { current } = this;
-    return this.followed.filter((open) => open === current || (open.run.end === null && isInThisCheckout(open)));
+    const isNews = ({ run }: OpenRun): boolean => run.end === null || this.justEnded.has(run.id);
+    return this.followed.filter((open) => open === current || (isNews(open) && isInThisCheckout(open)));
   }
 
   find(runId: string | undefined): OpenRun | undefined {
@@ -101,9 +104,12 @@ export class RunStore implements vscode.Disposable {
   }
 
   private update(open: OpenRun): void {
-    const { id } = open.run;
+    const { id, end } = open.run;
     const before = this.runs.get(id);
-    const cameAlive = open.run.end === null && before?.run.end !== null;
+    const cameAlive = end === null && before?.run.end !== null;
+    if (cameAlive && !before) this.justEnded.clear();
+    if (end?.outcome === 'cancelled') this.justEnded.delete(id);
+    else if (end && before?.run.end === null) this.justEnded.add(id);
     // A finished run stays in view only until there is a live one to show.
     if (cameAlive && this.selected !== id && this.find(this.selected)?.run.end) this.selected = undefined;
     this.runs.set(id, open);
@@ -118,7 +124,7 @@ export class RunStore implements vscode.Disposable {
     const existing = new Set(stored.flatMap(({ ids }) => ids));
     const recent = new Set(stored.flatMap(({ ids }) => ids.slice(0, RECENT_RUNS)));
     for (const [id, { run }] of this.runs) {
-      const wanted = recent.has(id) || id === this.selected || run.end === null;
+      const wanted = recent.has(id) || id === this.selected || run.end === null || this.justEnded.has(id);
       if (!wanted || !existing.has(id)) this.forget(id);
     }
     for (const { project, ids } of stored) {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isSample } from '../../runtime/commands/demo';
 import type { Project } from '../../runtime/store/project';
 import { runIds } from '../../runtime/store/summaries';
-import { notify } from '../messages';
+import { execute } from '../messages';
 import type { Projects } from '../runs/projects';
 import { configuredFor } from '../settings';
 
@@ -20,12 +20,21 @@ export async function offerDemoInSample(projects: Projects): Promise<void> {
   try {
     await prepareRun(sample, { ...configuredFor(sample.root), goal: 'Preview' });
   } catch (error) {
-    if (error instanceof NoAgent) offerDemo();
+    if (!(error instanceof NoAgent)) return;
+    // The view's welcome stays for as long as it takes to look around, which a notification does not.
+    await vscode.commands.executeCommand('setContext', 'belay.noAgent', true);
+    await vscode.commands.executeCommand('belay.tasks.focus', { preserveFocus: true });
   }
 }
 
-export function offerDemo(): void {
-  const text =
-    'No coding agent was found. Install Claude Code or Codex, or first watch a whole run with scripted agents.';
-  void notify('info', text, { 'Try the Demo': ['belay.tryDemo'], 'Check Setup': ['belay.checkSetup'] });
+export async function offerDemo(): Promise<void> {
+  const detail = 'Install Claude Code or Codex, or first watch a whole run with scripted agents.';
+  const commands = { 'Try the Demo': 'belay.tryDemo', 'Check Setup': 'belay.checkSetup' } as const;
+  const buttons = Object.keys(commands) as (keyof typeof commands)[];
+  const pressed = await vscode.window.showInformationMessage(
+    'No coding agent was found.',
+    { modal: true, detail },
+    ...buttons,
+  );
+  if (pressed) await execute(commands[pressed]);
 }

@@ -111,8 +111,6 @@ export class Starter {
     const base = isBranch ? await askText('Verify this branch', WHICH_BASE) : undefined;
     if ((isBranch && !base) || !(await offerToSave(this.projects, project))) return;
     await this.start(project, { ...configuredFor(folder), preset: 'verify', base });
-    // The proof is all that comes of it, and that is in the panel.
-    await vscode.commands.executeCommand('belay.plan.focus', { preserveFocus: true });
   }
 
   /** In the workspace if that is an untouched sample, and else in a scratch copy, so that no real file is changed. */
@@ -154,7 +152,7 @@ export class Starter {
       return true;
     } catch (error) {
       if (!(error instanceof NoAgent)) throw error;
-      offerDemo();
+      void offerDemo();
       return false;
     }
   }
@@ -162,5 +160,6 @@ export class Starter {
   private async start(project: Project, request: RunRequest): Promise<void> {
     await this.drivers.start(project, await prepareRun(project, request));
     await vscode.commands.executeCommand('belay.tasks.focus', { preserveFocus: true });
+    await vscode.commands.executeCommand('belay.plan.focus', { preserveFocus: true });
   }
 }

@@ -39,8 +39,9 @@ export function findingRow(open: OpenRun, finding: FindingView, now?: ReturnType
   const state = finding.fate === 'open' ? null : stateOf(finding);
   return {
     id: `${open.run.id}/${finding.id}`,
-    label: `${finding.id} ${label(finding.claim)}`,
-    description: label(dotted(state, where, now?.gone && 'the code is gone')),
+    // The place comes first, since a claim can be of any length.
+    label: label(where ? `${finding.id} ${where}` : finding.id),
+    description: label(dotted(state, now?.gone && 'the code is gone', finding.claim)),
     tooltip: tooltipOf(finding),
     icon: iconOf(finding),
     status: `${SEVERITY_NAMES[finding.severity]} severity`,

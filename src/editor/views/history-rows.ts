@@ -1,5 +1,4 @@
 import { duration, plural } from '../../core/base/text';
-import type { Round } from '../../core/model/finding';
 import type { CallView, CheckpointView, RoundView } from '../../core/views/summary';
 import type { CommandId } from '../commands/ids';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';

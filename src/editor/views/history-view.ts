@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
+import { Batch } from '../batch';
 import type { Projects } from '../runs/projects';
 import type { RunStore } from '../runs/run-store';
 import { dayRows } from './history-rows';
 import { HistoryShelf } from './history-shelf';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
+
+const REDRAW_MS = 100;
 
 export class HistoryView implements vscode.Disposable {
   private readonly shelf: HistoryShelf;
@@ -14,11 +17,15 @@ export class HistoryView implements vscode.Disposable {
   constructor(
     private readonly projects: Projects,
     store: RunStore,
+    log: vscode.LogOutputChannel,
   ) {
-    this.shelf = new HistoryShelf((runId) => store.find(runId));
+    const onError = (error: unknown): void => log.error('Could not draw the history', error);
+    const redraw = new Batch(() => this.tree.redraw(), REDRAW_MS, onError);
+    this.shelf = new HistoryShelf((runId) => store.find(runId), redraw.request);
     this.listener = vscode.Disposable.from(
-      store.onDidChange(() => void this.tree.redraw()),
-      // Old runs are not watched, and a terminal may have shipped or undone one meanwhile.
+      redraw,
+      store.onDidChange(redraw.request),
+      // Old runs are watched only while they are on show.
       this.tree.view.onDidChangeVisibility(() => {
         this.shelf.forget();
         void this.tree.redraw();
@@ -50,6 +57,7 @@ export class HistoryView implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.shelf.forget();
     this.listener.dispose();
     this.tree.dispose();
   }

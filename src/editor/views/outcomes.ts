@@ -2,14 +2,14 @@ import type * as vscode from 'vscode';
 import { type Buttons, execute, notify } from '../messages';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
-import { assuranceWords } from './wording';
+import { about, assuranceWords } from './wording';
 
 /** Says so when a run stops by itself. What the person did, or what happened before the window opened, is no news. */
 export function announceOutcomes(store: RunStore): vscode.Disposable {
   const openedAt = Date.now();
   const going = new Map<string, boolean>();
   return store.onDidChange(() => {
-    for (const open of store.shown.concat(store.followed.filter(({ run }) => going.get(run.id)))) {
+    for (const open of new Set([...store.shown, ...store.followed.filter(({ run }) => going.get(run.id))])) {
       const { id, end, paused, startedAt } = open.run;
       const wasGoing = going.get(id) ?? startedAt > openedAt;
       going.set(id, end === null && paused === null);
@@ -17,7 +17,7 @@ export function announceOutcomes(store: RunStore): vscode.Disposable {
       if (wasGoing && end?.outcome === 'planned') void execute('belay.openRun', targetOf(open));
       else if (wasGoing && end && end.outcome !== 'cancelled') announceEnd(open);
       else if (wasGoing && paused?.by === 'obstacle') {
-        void notify('warning', paused.reason, { Resume: ['belay.resume', targetOf(open)] });
+        void notify('warning', about(open.run, paused.reason), { Resume: ['belay.resume', targetOf(open)] });
       }
     }
   });
@@ -33,5 +33,5 @@ function announceEnd(open: OpenRun): void {
     ...(can(open, 'diff') && { 'View Changes': ['belay.viewChanges', target] }),
     Report: ['belay.openReport', target],
   };
-  void notify(can(open, 'resume') ? 'warning' : 'info', text, buttons);
+  void notify(can(open, 'resume') ? 'warning' : 'info', about(open.run, text), buttons);
 }

@@ -87,8 +87,6 @@ async function carryOut(action: PanelAction, { projects, store, drivers }: Parts
         COMMANDS[action.command],
         action.command === 'redo' ? { checkpoint: open?.run.redo ?? undefined } : {},
       );
-    case 'decide':
-      return run('belay.decide', { decision: action.decision });
     case 'open-finding':
       return run('belay.openFinding', { finding: action.finding });
     case 'open-transcript':

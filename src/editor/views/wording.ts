@@ -1,4 +1,5 @@
 // A run in a few words, for the rows, the status bar and the tabs. None of it is made safe here.
+import { oneLine } from '../../core/base/text';
 import type { Standing, Summary } from '../../core/views/summary';
 import type { Ref } from '../runs/open-run';
 import { type Icon, ICONS } from './row';
@@ -37,6 +38,11 @@ export function assuranceWords(run: Summary): string[] {
     ...run.labels,
     ...(run.actions.includes('ship') || run.standing === 'succeeded' ? proof.filter((word) => word !== false) : []),
   ];
+}
+
+/** A notification's text, which says of which run it speaks. */
+export function about({ goal }: Summary, text: string): string {
+  return `“${oneLine(goal, 60)}”: ${text}`;
 }
 
 export function logTitle({ calls }: Summary, { log }: Ref): string {

@@ -66,7 +66,7 @@ describe('a run that waits', () => {
   });
 
   it('is cancelled only once that is confirmed', async () => {
-    await perform('belay.cancel', run, 'Keep it');
+    await perform('belay.cancel', run, 'Keep the Run');
     assert.equal(await outcomeOf(reviewed), undefined);
     await perform('belay.cancel', run, 'End the Run');
     await eventually(() => outcomeOf(reviewed), 'cancelled');

@@ -44,8 +44,17 @@ export async function eventually(actual: () => unknown, expected: unknown): Prom
  */
 export async function perform(command: string, args: unknown[], ...answers: string[]): Promise<string[]> {
   const told: string[] = [];
-  const tell = (text: string, options?: vscode.MessageOptions): unknown =>
-    options?.modal ? answers.shift() : void told.push(text);
+  const tell = (
+    text: string,
+    options?: vscode.MessageOptions,
+    ...buttons: (string | vscode.MessageItem)[]
+  ): unknown => {
+    if (!options?.modal) return void told.push(text);
+    const wanted = answers.shift();
+    const pressed = buttons.find((button) => (typeof button === 'string' ? button : button.title) === wanted);
+    assert.ok(pressed, `"${text}" has no button "${wanted}"`);
+    return pressed;
+  };
   const prompts = {
     showInputBox: () => answers.shift(),
     showQuickPick(items: vscode.QuickPickItem[]) {

@@ -42,7 +42,14 @@ describe('the manifest', () => {
   });
 
   it('has every name that the source uses', () => {
-    const others = [...views, ...focusCommands, ...settings.map(([name]) => name), 'belay.status', 'belay.hasRuns'];
+    const others = [
+      ...views,
+      ...focusCommands,
+      ...settings.map(([name]) => name),
+      'belay.status',
+      'belay.hasRuns',
+      'belay.noAgent',
+    ];
     allAmong(captures(source, /'(belay\.[\w.]+)'/g), [...commands, ...others]);
   });
 

@@ -12,6 +12,18 @@ const CASES: [name: string, current: string[], found: [number, string] | null, e
   ['a copy was pasted above', ['const c = a + b;', ...REVIEWED], [3, 'a + b']],
   ['the second of two twins is meant', ['', '', '', '', ...REVIEWED], [10, 'a + b'], { line: 6, quote: 'a + b' }],
   ['its own line was typed in', REVIEWED.with(1, '  return (a + b); // sum'), [2, 'a + b']],
+  ['a character was typed inside the quote', REVIEWED.with(1, '  return ab + b;'), [2, 'return ab + b;']],
+  [
+    'a character was deleted from it, below a new line',
+    ['', ...REVIEWED.with(1, '  return a  b;')],
+    [3, 'return a  b;'],
+  ],
+  [
+    'a quote of two lines was typed in',
+    REVIEWED.with(1, '  return a ++ b;'),
+    [1, 'function sum(a, b) {\n  return a ++ b;'],
+    { line: 1, quote: 'sum(a, b) {\n  return a + b' },
+  ],
   ['it was indented', ['{', ...REVIEWED.map((line) => `\t${line}`), '}'], [3, 'a + b']],
   ['a formatter broke it over two lines', REVIEWED.with(1, '  return a +\n    b;'), [2, 'a +\n    b']],
   ['the line ends changed', ['', ...REVIEWED].map((line) => `${line}\r`), [3, 'a + b']],

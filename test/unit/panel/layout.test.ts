@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { lanesOf } from '../../../webview/run/lanes';
 import { type Box, type Drawing, drawGraph } from '../../../webview/tasks/layout';
+import { shortIds } from '../../../webview/tasks/short-ids';
 import { call, type Shape, shapeOf, THREE, TWENTY_FIVE } from './samples';
 
 const NARROW = 272;
@@ -99,5 +100,28 @@ describe('the timeline', () => {
         ['0.52', '1.00'],
       ],
     );
+  });
+});
+
+describe('task ids in the graph', () => {
+  const CASES = [
+    [
+      ['T1', 'export-report-csv'],
+      ['T1', 'export-repo…'],
+    ],
+    [
+      ['export-report-csv', 'export-report-json'],
+      ['…-report-csv', '…report-json'],
+    ],
+    [
+      ['export-report-csv', 'import-report-csv', 'export-report-tsv'],
+      ['export…t-csv', 'import…t-csv', 'export…t-tsv'],
+    ],
+  ];
+  for (const [ids = [], names] of CASES) it(`are ${names?.join(', ')}`, () => assert.deepEqual(shortIds(ids), names));
+
+  it('are never alike', () => {
+    const long = fc.stringMatching(/^export-report-[ab]{1,3}-to-a-spreadsheet$/);
+    fc.assert(fc.property(fc.uniqueArray(long, { minLength: 1 }), (ids) => new Set(shortIds(ids)).size === ids.length));
   });
 });

@@ -108,10 +108,14 @@ describe('the brief of a revised plan', () => {
     );
   });
 
-  it("gives the baseline of the person's check, and none for the planner's", () => {
+  it("gives the baseline of the person's check and the project's, and none for the planner's", () => {
     assert.deepEqual(
-      brief.checks.map(({ baseline }) => baseline?.result),
-      ['fail', undefined],
+      brief.checks.map(({ origin, baseline }) => [origin, baseline?.result]),
+      [
+        ['yours', 'fail'],
+        ['planner', undefined],
+        ['project', 'fail'],
+      ],
     );
   });
 

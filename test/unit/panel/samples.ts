@@ -1,7 +1,14 @@
 // What the extension would send the webview, with something in every field.
 import { plainTask } from '../../../src/core/contract/contract';
 import { DECISION_OPTIONS, type DecisionKind } from '../../../src/core/model/decisions';
-import type { Brief, PanelCall, PanelChoice, PanelRun, PanelTask } from '../../../src/editor/plan-panel/messages';
+import type {
+  Brief,
+  PanelCall,
+  PanelChoice,
+  PanelDecision,
+  PanelRun,
+  PanelTask,
+} from '../../../src/editor/plan-panel/messages';
 import type { Shown } from './page';
 
 /** Each task's id, with the ids that it depends on. */
@@ -262,6 +269,16 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
     ...more,
   };
 }
+
+export const DISPUTE: PanelDecision = {
+  ...choice('D4', 'dispute'),
+  title: 'Settle a dispute',
+  passages: [
+    { heading: 'Finding', icon: 'warning', text: 'A field that starts with = runs as a formula' },
+    { heading: 'Worker', icon: 'hubot', text: `${'Only numbers reach the writer. '.repeat(30)}See the parser.` },
+    { heading: 'Code of F-4', icon: 'code', text: 'src/csv.js:3 · return field', finding: 'F-4' },
+  ],
+};
 
 export function awaitingApproval(shape = THREE): Shown & { run: PanelRun; brief: Brief } {
   const approval = choice('D1', 'plan_approval');

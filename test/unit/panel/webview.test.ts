@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Browser, Locator } from 'playwright-core';
 import type { FromPanel } from '../../../src/editor/plan-panel/messages';
 import { openPanel, type PanelPage, type Shown, startPanelBrowser, THEME_NAMES } from './page';
-import { awaitingApproval, awaitingAttestation, ended, shapeOf, TWENTY_FIVE, working } from './samples';
+import { awaitingApproval, awaitingAttestation, DISPUTE, ended, shapeOf, TWENTY_FIVE, working } from './samples';
 
 describe('the Plan webview', () => {
   let browser: Browser;
@@ -137,11 +137,24 @@ describe('the Plan webview', () => {
   });
 
   describe('the run', () => {
-    it('leads to decisions, transcripts, findings and its plan', async () => {
-      await panel.show(working(undefined, { decisions: [{ id: 'D4', question: 'Fix F-4?' }] }));
-      for (const name of ['Decide', 'claude works on T2', 'F-4', 'Pause']) await button(name).click();
+    it('shows a whole decision with the consequence of each answer, and takes one', async () => {
+      await panel.show(working(undefined, { decisions: [DISPUTE] }));
+      assert.match(await text(), /See the parser\.[^]*return field[^]*Uphold\s+The finding stands/);
+      await button('Code of F-4').click();
+      await button('Reject').click();
+      await panel.page.getByRole('textbox', { name: /^Why/ }).fill('Only numbers');
+      await button('Reject').click();
+      const request = { type: 'answer', decision: 'D4', option: 'reject', note: 'Only numbers' };
       assert.deepEqual(await panel.posted(), [
-        { type: 'decide', runId: 'run-1', decision: 'D4' },
+        { type: 'open-finding', runId: 'run-1', finding: 'F-4' },
+        { type: 'request', runId: 'run-1', request },
+      ]);
+    });
+
+    it('leads to transcripts, findings and its plan', async () => {
+      await panel.show(working());
+      for (const name of ['claude works on T2', 'F-4', 'Pause']) await button(name).click();
+      assert.deepEqual(await panel.posted(), [
         { type: 'open-transcript', runId: 'run-1', stepId: 'worker-2' },
         { type: 'open-finding', runId: 'run-1', finding: 'F-4' },
         { type: 'command', runId: 'run-1', command: 'pause' },
@@ -210,7 +223,7 @@ describe('the Plan webview', () => {
 
   const FACES: Record<string, Shown> = {
     brief: awaitingApproval(),
-    'live run': working(undefined, { decisions: [{ id: 'D4', question: 'Fix F-4?' }] }),
+    'live run': working(undefined, { decisions: [DISPUTE] }),
     report: awaitingAttestation(),
   };
   const HOSTILE = [
