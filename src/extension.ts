@@ -1,15 +1,13 @@
 // The extension's wiring. Every surface is drawn from the store, and every action goes through the command table.
+// What reads a journal, parses or acts is imported on first use, so a workspace without runs loads none of it.
 import * as vscode from 'vscode';
 import { registerChatTools } from './editor/chat-tools';
-import { registerCommands } from './editor/commands/table';
+import { registerCommands } from './editor/commands/register';
 import { Announcer } from './editor/decisions/announcer';
-import { Decider } from './editor/decisions/decider';
 import { LOG_SCHEME, TEXT_SCHEME, TREE_SCHEME } from './editor/documents/addresses';
 import { Logs } from './editor/documents/logs';
 import { Pages } from './editor/documents/pages';
-import { TreeFiles } from './editor/documents/tree-files';
 import { loadFileSupportOnDemand } from './editor/file-support';
-import { FindingActions } from './editor/findings/actions';
 import { registerLenses } from './editor/findings/lenses';
 import { registerProblems } from './editor/findings/problems';
 import { Threads } from './editor/findings/threads';
@@ -44,14 +42,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const logs = new Logs(projects, log);
   const tracker = new FindingTracker(projects, store, log);
   const threads = new Threads(store, tracker);
-  const findings = new FindingActions(store, drivers, tracker, threads, pages);
   const announcer = new Announcer(store, context.workspaceState);
-  const decider = new Decider(store, drivers, announcer, findings);
   const history = new HistoryView(projects, store, log);
 
   context.subscriptions.push(
     ...[projects, store, pages, logs, tracker, threads, announcer, history],
-    registerCommands({ projects, store, drivers, decider, findings, pages, history, log }),
+    registerCommands(context.extension, { projects, store, drivers, announcer, tracker, threads, pages, history, log }),
     registerTasksView(store),
     registerFindingsView(store, tracker),
     registerPlanView(context.extensionUri, { projects, store, drivers, log }),
@@ -62,7 +58,10 @@ export function activate(context: vscode.ExtensionContext): void {
     registerProblems(tracker),
     keepWorktreesOutOfSourceControl(log),
     reportSaves(projects, store, drivers, log),
-    vscode.workspace.registerTextDocumentContentProvider(TREE_SCHEME, new TreeFiles(projects)),
+    vscode.workspace.registerTextDocumentContentProvider(TREE_SCHEME, {
+      provideTextDocumentContent: async (uri) =>
+        (await import('./editor/documents/tree-files')).treeFileText(projects, uri),
+    }),
     vscode.workspace.registerTextDocumentContentProvider(LOG_SCHEME, logs),
     vscode.workspace.registerTextDocumentContentProvider(TEXT_SCHEME, pages),
     vscode.workspace.onDidGrantWorkspaceTrust(() => projects.refresh()),

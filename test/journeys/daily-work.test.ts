@@ -2,59 +2,25 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { installAgents, type RealAgents, startRealAgents } from '../agents/real-agents';
-import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
+import type { Workbench } from '../support/workbench';
 import * as sample from '../support/world';
-import {
-  AGAIN,
-  APPROVE,
-  DONE,
-  finding,
-  FIX,
-  FIXED,
-  GOAL,
-  isAlive,
-  QUICK,
-  reject,
-  until,
-  world,
-} from '../support/world';
-import { picture, press, pressInNotifications, SETTINGS, startLoop, status, tidy } from './journey';
+import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, isAlive, QUICK, reject, until } from '../support/world';
+import { openDesk } from './desk';
+import { picture, press, pressInNotifications, startLoop, status } from './journey';
 import { scriptMainJob } from './main-job';
 
 describe('daily work in the editor', function () {
   this.timeout(240_000);
-  // Its test passes from the start, so that no journey is asked about a failing baseline.
-  const w = world({}, { files: { ...sample.PROJECT, 'test/sum.test.js': sample.TEST.replace('2, 3', '5, 0') } });
   let agents: RealAgents;
-  let wb: Workbench;
-  let ui: Workbench['ui'];
-
-  /** Each journey's script starts from its first step. */
-  const script = (steps: sample.Script): void => {
-    w.outside('stage/calls.jsonl', '');
-    w.script(steps);
-  };
-
-  before(async function () {
-    this.timeout(0);
+  const wb = openDesk(async ({ base }) => {
     installAgents();
-    agents = await startRealAgents(w.base);
-    wb = await startWorkbench({
-      folder: w.root,
-      env: agents.env,
-      settings: SETTINGS,
-    });
-    ({ ui } = wb);
+    agents = await startRealAgents(base);
+    return agents.env;
   });
-  after(() => Promise.all([wb?.stop(), agents?.close()]));
-  afterEach(async function () {
-    await photographFailure(wb, this.currentTest);
-    if (this.currentTest?.state === 'failed') await w.belay('cancel');
-    await tidy(wb);
-    w.git('reset', '-q', '--hard');
-    w.git('clean', '-qfd');
-    w.configure({});
-  });
+  const { w, script } = wb;
+  let ui: Workbench['ui'];
+  before(() => ({ ui } = wb));
+  after(() => agents?.close());
 
   it('takes a goal from the palette to History, through Claude Code and Codex', async () => {
     fs.rmSync(w.config);

@@ -34,6 +34,18 @@ export async function pressInNotifications({ page, ui }: Workbench, text: string
   await press(page.locator('.notifications-center .notification-list-item', { hasText: text }), button);
 }
 
+export function panelButton({ ui }: Workbench, name: string | RegExp): Locator {
+  return ui.plan.getByRole('button', { name, exact: true });
+}
+
+export function panelHeading({ ui }: Workbench, name: string): Promise<void> {
+  return ui.plan.getByRole('heading', { name, exact: true }).waitFor();
+}
+
+export function panelShows({ ui }: Workbench, text: string | RegExp): Promise<void> {
+  return ui.plan.getByText(text).first().waitFor();
+}
+
 export function status({ ui }: Workbench, text: string | RegExp): Promise<void> {
   return ui.statusBar.locator('.statusbar-item', { hasText: 'Belay' }).filter({ hasText: text }).waitFor();
 }

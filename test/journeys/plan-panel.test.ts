@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
-import { FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
+import { DONE, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
 
 const HOSTILE = '<img src=x> [quit](command:workbench.action.quit)';
 
@@ -23,6 +23,7 @@ describe('the Plan panel', function () {
   this.timeout(300_000);
   this.bail(true);
   let w: World;
+  let runId: string;
   let bench: Workbench;
   const button = (name: string | RegExp): Locator => bench.ui.plan.getByRole('button', { name, exact: true });
   const shows = (text: string | RegExp): Promise<void> => bench.ui.plan.getByText(text).first().waitFor();
@@ -30,7 +31,14 @@ describe('the Plan panel', function () {
 
   before(async () => {
     const planner = [draft('Correct the operator'), draft('Correct the operator without coercion')];
-    w = world(planning({ planner, worker: [{ ...FIX, hold: 'turn' }] }));
+    w = world(
+      planning({
+        planner,
+        worker: [
+          { write: FIX.write, reply: { ...DONE, proves: [{ criterion: 'AC-1', tests: ['adds'] }] }, hold: 'turn' },
+        ],
+      }),
+    );
     bench = await startWorkbench({ folder: w.root, env: { ...w.env, TMPDIR: w.base, BELAY_DEMO_PACE_MS: '0' } });
   });
   afterEach(function () {
@@ -43,9 +51,14 @@ describe('the Plan panel', function () {
     await bench.ui.enter(/goal|done/i, GOAL);
     await bench.ui.pick('Plan first');
     await shows('Plan v1');
+    ({ id: runId } = await w.belay('status'));
     assert.equal(await bench.ui.plan.getByRole('heading', { level: 1 }).innerText(), `Add the operands ${HOSTILE}`);
     assert.equal(await bench.ui.plan.locator('a, img').count(), 0);
     assert.equal(await bench.page.locator('iframe:focus, .auxiliarybar :focus').count(), 0);
+  });
+
+  it('shows how the checks did before any work', async () => {
+    await shows(/already fails before any work/);
   });
 
   it('opens a key file', async () => {
@@ -64,23 +77,31 @@ describe('the Plan panel', function () {
     assert.equal((await bench.ui.plan.locator('ins').first().innerText()).trim(), 'without coercion');
   });
 
-  it('keeps a plan that is left pending across a reload, and runs nothing', async () => {
+  it('keeps a plan and its edits through a look at another run and a reload, and runs nothing', async () => {
+    await button(/^Profile and limits/).click();
+    await bench.ui.plan.getByRole('textbox', { name: 'Cost in USD' }).fill('2.5');
+    w.write('README.md', '# Mine\n');
+    await w.belay('verify');
+    w.git('checkout', 'README.md');
+    const history = await bench.ui.expand('Belay History');
+    await history.getByRole('treeitem', { name: /· Blocked/ }).click();
+    await heading('Blocked');
+    await history.getByRole('treeitem', { name: /· Plan ready/ }).click();
     await button('Leave pending').click();
     await shows('is left pending');
-    await bench.reload();
+    await bench.page.reload();
     await shows('Plan v2');
     assert.deepEqual(w.calls('worker'), []);
   });
 
   it('runs with the limits as they were edited', async () => {
-    await button(/^Profile and limits/).click();
     await bench.ui.plan.getByRole('textbox', { name: 'Iterations' }).fill('7');
-    await bench.ui.plan.getByRole('textbox', { name: 'Cost in USD' }).fill('2.5');
     await button('Approve and run').click();
+    await button('Fix them').click();
     await button('maker is working on T1').waitFor();
     await shows(/^\d of 7$/);
     await shows('unknown, limit $2.50');
-    const { limits } = (await w.belay('status')).json;
+    const { limits } = (await w.belay('status', runId)).json;
     assert.deepEqual([limits.max_iterations, limits.max_cost], [7, 2.5]);
   });
 
@@ -88,11 +109,14 @@ describe('the Plan panel', function () {
     w.release('turn');
     await heading('Ready for you to sign');
     await shows('The code reads well');
-    assert.equal((await w.belay('status')).outcome, null);
+    assert.equal((await w.belay('status', runId)).outcome, null);
     await button('Attest').click();
     await heading('Succeeded');
     await shows('Passing on the final code');
-    await shows(/Signed for by|Attested by/);
+    await shows('signed for the final code');
+    await button('adds').click();
+    await bench.ui.tab('sum.test.js').waitFor();
+    await bench.ui.statusBar.getByText('Ln 4, Col 1').waitFor();
     await button('View Changes').click();
     await bench.page.locator('.multiDiffEntry', { hasText: 'sum.js' }).waitFor();
   });

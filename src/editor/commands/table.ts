@@ -1,10 +1,13 @@
 // Every command of the manifest, and what it does.
 import * as vscode from 'vscode';
-import type { Decider } from '../decisions/decider';
+import type { Announcer } from '../decisions/announcer';
+import { Decider } from '../decisions/decider';
 import { pageUri } from '../documents/addresses';
 import { type Pages, REPORT_PAGE, showRendered } from '../documents/pages';
-import type { FindingActions } from '../findings/actions';
-import { requireTrust, showError } from '../messages';
+import { FindingActions } from '../findings/actions';
+import type { Threads } from '../findings/threads';
+import type { FindingTracker } from '../findings/tracker';
+import { requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import { targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
@@ -18,42 +21,22 @@ import { compareRuns, exportReport, openLog, openPlan, viewChanges } from './ins
 import { clean, deleteRun, ship, tickFinishedTasks, undo } from './results';
 import { type Handler, onRun } from './target';
 
-interface Parts {
+export interface Parts {
   projects: Projects;
   store: RunStore;
   drivers: Drivers;
-  decider: Decider;
-  findings: FindingActions;
+  announcer: Announcer;
+  tracker: FindingTracker;
+  threads: Threads;
   pages: Pages;
   history: HistoryView;
   log: vscode.LogOutputChannel;
 }
 
-export function registerCommands(parts: Parts): vscode.Disposable {
-  const commands = Object.entries(tableOf(parts));
-  return vscode.Disposable.from(
-    ...commands.map(([id, handler]) =>
-      vscode.commands.registerCommand(id, async (...args: unknown[]) => {
-        try {
-          await handler(...args);
-        } catch (error) {
-          showError(parts.log, error);
-        }
-      }),
-    ),
-  );
-}
-
-function tableOf({
-  projects,
-  store,
-  drivers,
-  decider,
-  findings,
-  pages,
-  history,
-  log,
-}: Parts): Record<CommandId, Handler> {
+export function tableOf(parts: Parts): Record<CommandId, Handler> {
+  const { projects, store, drivers, announcer, tracker, threads, pages, history, log } = parts;
+  const findings = new FindingActions(store, drivers, tracker, threads, pages);
+  const decider = new Decider(store, drivers, announcer, findings);
   let loaded: Starter | undefined;
   const starter = async (): Promise<Starter> => {
     requireTrust();

@@ -7,7 +7,6 @@ import { inert } from '../../core/base/text';
 import { checkLogFile, transcriptFile } from '../../runtime/store/project';
 import { Batch } from '../batch';
 import type { Projects } from '../runs/projects';
-import { REF } from '../runs/ref-schema';
 import { LOG_SCHEME } from './addresses';
 
 const REFRESH_MS = 250;
@@ -28,6 +27,7 @@ export class Logs implements vscode.TextDocumentContentProvider, vscode.Disposab
   ) {}
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const { REF } = await import('../runs/ref-schema');
     const ref = REF.parse(JSON.parse(uri.query));
     const { kind, stepId } = required(ref.log, 'a log to show');
     const runDir = path.join((await this.projects.at(ref.root)).runsDir, ref.runId);

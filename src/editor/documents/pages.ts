@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { inert } from '../../core/base/text';
 import { Batch } from '../batch';
-import { REF } from '../runs/ref-schema';
 import type { RunStore } from '../runs/run-store';
 import { pageUri, TEXT_SCHEME } from './addresses';
 
@@ -35,6 +34,7 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     if (!uri.query) return inert(this.written.get(uri.path) ?? 'This page was not kept. Run its command again.');
+    const { REF } = await import('../runs/ref-schema');
     const open = await this.store.read(REF.parse(JSON.parse(uri.query)));
     if (uri.path === `/${PLAN_PAGE}`) return inert((await import('../../formats/plan-document')).renderPlan(open.run));
     return inert(await (await import('../../runtime/store/report')).reportOf(open.project, open.run, 'md'));

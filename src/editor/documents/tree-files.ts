@@ -5,14 +5,10 @@ import type { Projects } from '../runs/projects';
 
 const QUERY = z.object({ root: z.string(), tree: z.string().regex(/^[0-9a-f]{40,64}$/) });
 
-/** Files as they were in a snapshot. */
-export class TreeFiles implements vscode.TextDocumentContentProvider {
-  constructor(private readonly projects: Projects) {}
-
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const { root, tree } = QUERY.parse(JSON.parse(uri.query));
-    const content = await fileAt(await this.projects.at(root), tree, uri.path.slice(1));
-    if (content?.subarray(0, 8000).includes(0)) return `A binary file of ${content.length} bytes.`;
-    return content ? new TextDecoder().decode(content) : '';
-  }
+/** A file as it was in a snapshot. */
+export async function treeFileText(projects: Projects, uri: vscode.Uri): Promise<string> {
+  const { root, tree } = QUERY.parse(JSON.parse(uri.query));
+  const content = await fileAt(await projects.at(root), tree, uri.path.slice(1));
+  if (content?.subarray(0, 8000).includes(0)) return `A binary file of ${content.length} bytes.`;
+  return content ? new TextDecoder().decode(content) : '';
 }

@@ -4,7 +4,7 @@ import { Batch } from '../batch';
 import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import type { RunStore } from '../runs/run-store';
-import { Locator, type Spot } from './locate';
+import type { Locator, Spot } from './locate';
 
 export interface Placed {
   open: OpenRun;
@@ -20,7 +20,7 @@ export class FindingTracker implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   placed: readonly Placed[] = [];
-  private readonly locator: Locator;
+  private locator: Locator | undefined;
   private readonly relocation: Batch;
   /** By folder. Files are watched only while a finding is open in it. */
   private readonly watchers = new Map<string, vscode.Disposable>();
@@ -31,7 +31,6 @@ export class FindingTracker implements vscode.Disposable {
     private readonly store: RunStore,
     log: vscode.LogOutputChannel,
   ) {
-    this.locator = new Locator(projects);
     const onError = (error: unknown): void => log.error('Could not locate the findings', error);
     this.relocation = new Batch(() => this.relocateAll(), RELOCATE_MS, onError);
     this.listeners = vscode.Disposable.from(
@@ -48,8 +47,9 @@ export class FindingTracker implements vscode.Disposable {
   }
 
   /** For any finding, open or closed. */
-  locate(open: OpenRun, finding: FindingView): Promise<Spot | null> {
-    return this.locator.locate(open, finding);
+  async locate(open: OpenRun, finding: FindingView): Promise<Spot | null> {
+    const { Locator } = await import('./locate');
+    return (this.locator ??= new Locator(this.projects)).locate(open, finding);
   }
 
   spotOf(runId: string, findingId: string): Spot | undefined {
@@ -64,7 +64,7 @@ export class FindingTracker implements vscode.Disposable {
     this.watch(new Set(wanted.map(({ finding }) => finding.folder)));
     const placed: Placed[] = [];
     for (const { open, finding } of wanted) {
-      const spot = await this.locator.locate(open, finding);
+      const spot = await this.locate(open, finding);
       if (spot) placed.push({ open, finding, spot });
     }
     this.placed = placed;
@@ -89,7 +89,7 @@ export class FindingTracker implements vscode.Disposable {
   }
 
   private onCreated(uri: vscode.Uri): void {
-    this.locator.noteCreated(uri);
+    this.locator?.noteCreated(uri);
     this.relocation.request();
   }
 

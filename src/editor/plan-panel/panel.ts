@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { Summary } from '../../core/views/summary';
 import type { FileChange } from '../../runtime/store/changes';
 import { panelDocument } from './document';
-import { FROM_PANEL, type PanelAction, type ToPanel } from './messages';
-import { createPresenter } from './presenter';
+import type { PanelAction, ToPanel } from './messages';
+import type { createPresenter } from './presenter';
 
 export type { PanelAction };
 
@@ -16,6 +16,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private view: vscode.WebviewView | undefined;
   /** Set while a loaded page is listening. */
   private present: ReturnType<typeof createPresenter> | undefined;
+  private newPresenter: typeof createPresenter | undefined;
   private shown: { run: Summary | undefined; files: FileChange[] } = { run: undefined, files: [] };
   private readonly revealed = new Set<string>();
   private redraw: NodeJS.Timeout | undefined;
@@ -33,7 +34,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     webview.onDidReceiveMessage((message: unknown) => this.receive(message));
     view.onDidChangeVisibility(() => {
       // A hidden page is discarded, and with it the brief that it was sent.
-      this.present &&= createPresenter();
+      this.present &&= this.newPresenter?.();
       this.drawSoon();
     });
     view.onDidDispose(() => {
@@ -58,8 +59,10 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   }
 
   private async receive(raw: unknown): Promise<void> {
+    const [{ FROM_PANEL }, { createPresenter }] = await Promise.all([import('./messages'), import('./presenter')]);
     const message = FROM_PANEL.parse(raw);
     if (message.type === 'ready') {
+      this.newPresenter = createPresenter;
       this.present = createPresenter();
       this.draw();
       return;

@@ -2,7 +2,6 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
-import { NotARepository } from '../../runtime/store/changes';
 import { openProject, type Project } from '../../runtime/store/project';
 import type { Host } from '../../system/host';
 import { relativeWithin } from './paths';
@@ -79,6 +78,7 @@ export class Projects implements vscode.Disposable {
       this.realFolders.set(folder, await realpath(folder));
       return [await openProject(folder, this.host)];
     } catch (error) {
+      const { NotARepository } = await import('../../runtime/store/changes');
       if (!(error instanceof NotARepository)) this.log.warn(`Could not open ${folder}`, error);
       return [];
     }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../../core/views/summary';
 import type { Project } from '../../runtime/store/project';
-import { readSummary, runIds, watchSummary, watchRuns } from '../../runtime/store/summaries';
+import { runIds, watchRuns } from '../../runtime/store/summaries';
 import { Batch } from '../batch';
 import type { OpenRun, Ref } from './open-run';
 import type { Projects } from './projects';
@@ -10,7 +10,7 @@ import type { Projects } from './projects';
 const RECENT_RUNS = 5;
 const REPAINT_MS = 40;
 
-type Watcher = ReturnType<typeof watchSummary>;
+type Watcher = ReturnType<typeof watchRuns>;
 
 /**
  * The runs that this window follows, whoever drives them, and which of them is the current one. Every surface is drawn
@@ -73,6 +73,7 @@ export class RunStore implements vscode.Disposable {
     const followed = this.runs.get(runId);
     if (followed) return followed;
     const project = await this.projects.at(root);
+    const { readSummary } = await import('../../runtime/store/summaries');
     return { run: await readSummary(project, runId), project };
   }
 
@@ -95,6 +96,7 @@ export class RunStore implements vscode.Disposable {
 
   async follow(repository: Project, runId: string): Promise<void> {
     if (this.watchers.has(runId)) return;
+    const { readSummary, watchSummary } = await import('../../runtime/store/summaries');
     const first = await readSummary(repository, runId);
     const project = (await this.projects.all()).find(({ root }) => root === first.root) ?? repository;
     if (this.watchers.has(runId)) return;

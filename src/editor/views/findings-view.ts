@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { FindingTracker } from '../findings/tracker';
 import type { RunStore } from '../runs/run-store';
-import { findingRows, type Whereabouts } from './finding-rows';
+import type { Whereabouts } from './finding-rows';
+import type { Row } from './row';
 import { RowTree } from './row-tree';
 
 export function registerFindingsView(store: RunStore, tracker: FindingTracker): vscode.Disposable {
@@ -9,7 +10,8 @@ export function registerFindingsView(store: RunStore, tracker: FindingTracker): 
     const spot = tracker.spotOf(runId, findingId);
     return spot && { file: spot.uri.path, line: spot.range.start.line + 1, gone: spot.gone };
   };
-  const draw = (): Promise<ReturnType<typeof findingRows>> => Promise.resolve(findingRows(store.shown, whereabouts));
+  const draw = async (): Promise<Row[]> =>
+    store.shown.length === 0 ? [] : (await import('./finding-rows')).findingRows(store.shown, whereabouts);
   const tree = new RowTree('belay.findings', draw, { canSelectMany: true });
   const update = (): void => {
     const findings = store.shown.flatMap(({ run }) => run.findings);

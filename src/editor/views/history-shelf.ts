@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/base/errors';
 import type { Project } from '../../runtime/store/project';
-import { readSummary, runIds, watchSummary } from '../../runtime/store/summaries';
+import { runIds } from '../../runtime/store/summaries';
 import type { OpenRun } from '../runs/open-run';
 import type { Entry } from './history-rows';
 
@@ -43,7 +43,8 @@ export class HistoryShelf {
     this.shelved.clear();
   }
 
-  private entry(project: Project, runId: string): Promise<Entry> {
+  private async entry(project: Project, runId: string): Promise<Entry> {
+    const { readSummary, watchSummary } = await import('../../runtime/store/summaries');
     const shelved: Shelved = this.shelved.get(runId) ?? {
       entry: readSummary(project, runId).then(
         (run) => ({ run, project }),

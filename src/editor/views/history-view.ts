@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { Batch } from '../batch';
 import type { Projects } from '../runs/projects';
 import type { RunStore } from '../runs/run-store';
-import { dayRows } from './history-rows';
 import { HistoryShelf } from './history-shelf';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
@@ -46,6 +45,8 @@ export class HistoryView implements vscode.Disposable {
 
   private async draw(): Promise<Row[]> {
     const { entries, older } = await this.shelf.page(await this.projects.repositories());
+    if (entries.length === 0) return [];
+    const { dayRows } = await import('./history-rows');
     const more: Row = {
       id: 'older',
       label: 'Show older runs',

@@ -1,8 +1,7 @@
 // Gives the Plan panel its run, and carries out what is done there.
 import * as vscode from 'vscode';
-import { type FileChange, runFiles } from '../../runtime/store/changes';
+import type { FileChange } from '../../runtime/store/changes';
 import type { CommandId } from '../commands/ids';
-import { openFileOf } from '../commands/inspect';
 import { pendingDecisions } from '../decisions/announcer';
 import { execute, showError } from '../messages';
 import type { PanelAction, PanelCommand } from '../plan-panel/messages';
@@ -49,7 +48,8 @@ export function registerPlanView(extensionUri: vscode.Uri, parts: Parts): vscode
     const of = current && listsFiles(current) ? `${current.run.id} ${current.run.changes.length}` : undefined;
     if (current && of && files?.of !== of) {
       const asked = (files = { of, changes: [] as FileChange[] });
-      runFiles(current.project, current.run)
+      import('../../runtime/store/changes')
+        .then(({ runFiles }) => runFiles(current.project, current.run))
         .then((changes) => (asked.changes = changes))
         .then(update, (error: unknown) => log.warn('Could not list the changed files', error));
     }
@@ -92,7 +92,7 @@ async function carryOut(action: PanelAction, { projects, store, drivers }: Parts
     case 'open-transcript':
       return run('belay.openLog', { log: { kind: 'transcript', stepId: action.stepId } });
     case 'open-file':
-      return open && openFileOf(projects, open, action.path, action.line);
+      return open && (await import('../commands/inspect')).openFileOf(projects, open, action.path, action.line);
     case 'request':
       return open && drivers.send(open, action.request);
   }

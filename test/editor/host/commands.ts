@@ -4,7 +4,6 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { PAUSED_BY_PERSON } from '../../../src/core/model/run';
 import { activeTab, eventually, fileIn, perform, runOf, scenes, target } from './person';
 import type { Scene } from './scenes';
 
@@ -21,12 +20,15 @@ describe('a run that waits', () => {
     await perform('belay.steer', run, 'Keep it short');
     await perform('belay.setRope', run, '1');
     await perform('belay.raiseLimits', run, 'Cost', '40');
-    const { guidance, rope, limits, decisions } = await runOf(reviewed);
-    assert.deepEqual([guidance.at(-1)?.text, rope, limits.max_cost, decisions.length], ['Keep it short', 1, 40, 1]);
+    const { record, rope, limits, decisions } = await runOf(reviewed);
+    assert.deepEqual(
+      [record.guidance.at(-1)?.text, rope, limits.max_cost, decisions.length],
+      ['Keep it short', 1, 40, 1],
+    );
   });
 
   it("shows a worker's transcript without its escape codes, and follows the file", async () => {
-    const stepId = (await runOf(reviewed)).attempts[0]?.stepId ?? '';
+    const stepId = (await runOf(reviewed)).calls[0]?.stepId ?? '';
     await perform('belay.openLog', [target(reviewed, { log: { kind: 'transcript', stepId } })]);
     const text = (): string => vscode.window.activeTextEditor?.document.getText() ?? '';
     assert.match(text(), /^Edit src\/sum\.js$/m);
@@ -38,7 +40,7 @@ describe('a run that waits', () => {
   });
 
   it("shows a check's log", async () => {
-    const stepId = (await runOf(reviewed)).baseline?.['check-1']?.stepId ?? '';
+    const stepId = (await runOf(reviewed)).checks[0]?.before?.stepId ?? '';
     await perform('belay.openLog', [target(reviewed, { log: { kind: 'check', stepId } })]);
     assert.match(vscode.window.activeTextEditor?.document.getText() ?? '', /adds/);
   });
@@ -75,7 +77,7 @@ describe('a run that waits', () => {
 
 describe('a run that was interrupted', () => {
   const run = [target(interrupted)];
-  const underWay = async (): Promise<string[]> => (await runOf(interrupted)).steps.map(({ work }) => work.kind);
+  const underWay = async (): Promise<string[]> => (await runOf(interrupted)).steps.map(({ kind }) => kind);
 
   it('resumes here when asked, waits for a quota, and retries now', async () => {
     await perform('belay.resume', run);
@@ -88,16 +90,17 @@ describe('a run that was interrupted', () => {
     const editor = await vscode.window.showTextDocument(fileIn(interrupted, 'README.md'));
     await editor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'Mine\n'));
     await editor.document.save();
-    await eventually(async () => (await runOf(interrupted)).places.checkout?.saved, ['README.md']);
+    const journal = path.join((await runOf(interrupted)).dir, 'journal.jsonl');
+    await eventually(() => fs.readFileSync(journal, 'utf8').includes('"README.md"'), true);
   });
 
   it("pauses, resumes and succeeds without the person's edit as its own", async () => {
     await perform('belay.pause', run);
-    await eventually(async () => (await runOf(interrupted)).paused, PAUSED_BY_PERSON);
+    await eventually(async () => (await runOf(interrupted)).paused?.by, 'person');
     fs.writeFileSync(path.join(interrupted.base, 'stage/gates/saved'), '');
     await perform('belay.resume', run);
     await eventually(() => outcomeOf(interrupted), 'succeeded');
-    assert.deepEqual((await runOf(interrupted)).changedPaths, ['src/sum.js']);
+    assert.deepEqual((await runOf(interrupted)).tasks[0]?.change.paths, ['src/sum.js']);
   });
 });
 

@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Run } from '../../../src/core/model/run';
+import type { Summary } from '../../../src/core/views/summary';
 import type { Ref, Target } from '../../../src/editor/runs/open-run';
 import { openProject } from '../../../src/runtime/store/project';
-import { readRun } from '../../../src/runtime/store/runs';
+import { readSummary } from '../../../src/runtime/store/summaries';
 import type { Scene, SceneName } from './scenes';
 
 export const scenes: Record<SceneName, Scene> = JSON.parse(process.env.BELAY_TEST_SCENES ?? '');
@@ -19,9 +19,9 @@ export function fileIn({ workdir }: Scene, file = 'src/sum.js'): vscode.Uri {
   return vscode.Uri.file(path.join(workdir, file));
 }
 
-export async function runOf({ root, runId }: Scene): Promise<Run> {
+export async function runOf({ root, runId }: Scene): Promise<Summary> {
   const project = await openProject(root, { installDir: '', env: process.env, name: 'a test' });
-  return (await readRun(project, runId)).run;
+  return readSummary(project, runId);
 }
 
 /** Views are redrawn a moment after their cause. The deadline only turns a hang into the last difference. */

@@ -1,0 +1,161 @@
+// What the editor says, it does.
+import assert from 'node:assert/strict';
+import * as sample from '../support/world';
+import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
+import { GREEN_TEST, openDesk } from './desk';
+import { panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
+
+describe('plain dealing in the editor', function () {
+  this.timeout(240_000);
+  const wb = openDesk();
+  const { w, script } = wb;
+
+  it('opens a faulty configuration at its line, sets the project up, and verifies a change', async () => {
+    const { ui } = wb;
+    w.write('.belay.yaml', 'rope: 3\nworkers: many\n');
+    await ui.palette('Belay: Start Loop');
+    await ui.enter('What is the goal?', GOAL);
+    await ui.quickInput.getByText('Open .belay.yaml:2').waitFor();
+    await picture(wb, 'config-error');
+    await ui.pick('Open .belay.yaml:2');
+    await ui.statusBar.getByText('Ln 2, Col 1').waitFor();
+    w.write('.belay.yaml', 'rope: 3\n');
+    await ui.palette('Belay: Set Up Project');
+    await ui.tab('Project Setup').waitFor();
+    assert.match(w.read('.belay.yaml'), /^rope: 3\n[^]*checks:[^]*npm/);
+    await picture(wb, 'set-up');
+    w.git('add', '-A');
+    w.git('commit', '-qm', 'Set Belay up');
+
+    w.write('src/sum.js', FIXED);
+    w.write('test/more.test.js', sample.TEST.replace('adds', 'adds two'));
+    await ui.palette('Belay: Verify Changes');
+    await ui.pick('Uncommitted changes');
+    await panelHeading(wb, 'Succeeded');
+    await panelShows(wb, /adds two/);
+    await picture(wb, 'verify');
+    assert.deepEqual(w.calls(), []);
+  });
+
+  it('restores a skipped test when told to, and shows one that is let through as accepted', async () => {
+    const { ui, page } = wb;
+    const skipped = GREEN_TEST.replace("test('adds'", "test.skip('adds'");
+    const skips = { write: { 'src/sum.js': FIXED, 'test/sum.test.js': skipped }, reply: DONE };
+    script({ worker: [skips] });
+    await startLoop(wb, GOAL, 'Quick loop');
+    await press(ui.toast(`“${GOAL}”`), 'Decide');
+    await ui.quickInput.getByText('Restore or accept').waitFor();
+    await page.keyboard.type('No, never skip my tests');
+    await ui.quickInput.getByText('Choose an answer for “No, never skip my tests”').waitFor();
+    await page.keyboard.press('Enter');
+    await picture(wb, 'guard-pick');
+    await page.keyboard.press('Escape');
+    await ui.lens('Accept').first().waitFor();
+    assert.equal(await ui.lens('Reject').count(), 0);
+    await picture(wb, 'guard');
+    script({ worker: [{ reply: DONE }] });
+    await ui.lens('Restore').first().click();
+    await press(ui.dialog('Restore F-1'), 'Restore');
+    await panelHeading(wb, 'Succeeded');
+    assert.equal(w.read('test/sum.test.js'), GREEN_TEST);
+
+    script({ worker: [skips] });
+    await startLoop(wb, 'Skip it', 'Quick loop');
+    await panelButton(wb, 'Accept').click();
+    await ui.plan.getByRole('textbox', { name: /^Why/ }).fill('It is moving elsewhere');
+    await panelButton(wb, 'Accept').click();
+    await ui.row(/^F-1 .* accepted/).waitFor();
+    await panelHeading(wb, 'Succeeded');
+  });
+
+  it('marks a pass on earlier code, refuses a limit that is spent, and asks a blocked run for its note', async () => {
+    const { ui, page } = wb;
+    const costly = { usage: { cost_usd: 3 } };
+    const stuck = { reply: { status: 'blocked', summary: 'C needs a key' } };
+    script({
+      'worker:A': sample.makes('A', costly),
+      'worker:B': sample.makes('B', costly),
+      'worker:C': [stuck, ...sample.makes('C')],
+    });
+    const contract = w.contract(sample.graphOf({ A: [], B: ['A'], C: ['B'] }));
+    sample.exits(await w.belay('run', '--from', contract, '--max-cost', '4'), 5);
+    await panelHeading(wb, 'Limit reached');
+    await ui.row(/^has-A .*on earlier code/).waitFor();
+    await ui.plan.locator('.totals div', { hasText: 'Checks pass' }).getByText('1/3').waitFor();
+    await picture(wb, 'limit');
+
+    await ui.palette('Belay: Resume');
+    await ui.quickInput.getByText('So far: 6.').waitFor();
+    assert.equal(await ui.quickInput.locator('.quick-input-box input').inputValue(), '12');
+    await ui.enter('Limit: Cost', '5');
+    await ui.quickInput.getByText('give more than 6').waitFor();
+    await ui.enter('Limit: Cost', '12');
+    await panelHeading(wb, 'Blocked');
+
+    await ui.palette('Belay: Raise Limits');
+    await ui.pick('Iterations');
+    await ui.quickInput.getByText('Limit: Iterations').waitFor();
+    await page.keyboard.press('Enter');
+    await ui.enter('What should be done differently?', 'The key is in the vault');
+    await panelHeading(wb, 'Succeeded');
+    assert.match(w.calls('worker').at(-1)?.prompt ?? '', /The key is in the vault/);
+  });
+
+  it('says that a result is in a worktree until it is applied, and leads with an undo', async () => {
+    const { ui, page } = wb;
+    script({ worker: [FIX] });
+    sample.succeeded(await w.quick('--isolation', 'worktree'));
+    await panelHeading(wb, 'Succeeded in a worktree');
+    await panelShows(wb, 'Your files are unchanged');
+    await panelButton(wb, 'src/sum.js').click();
+    await ui.tab('sum.js').waitFor();
+    await picture(wb, 'worktree');
+    await panelButton(wb, 'Apply').click();
+    await panelHeading(wb, 'Succeeded');
+    assert.equal(w.read('src/sum.js'), FIXED);
+    await ui.showActivity('Source Control');
+    await ui.row(/^sum\.js, Modified/).waitFor();
+    assert.equal(await page.locator('.scm-provider').count(), 0);
+
+    await ui.showActivity('Explorer');
+    const history = await ui.expand('Belay History');
+    await history.getByRole('treeitem', { name: /Succeeded · shipped/ }).waitFor();
+    await w.belay('undo');
+    await panelHeading(wb, 'Undone');
+    await history.getByRole('treeitem', { name: /· Undone/ }).waitFor();
+    await picture(wb, 'undone');
+  });
+
+  it('keeps a half-typed reply, and a run that is blocked, while another run comes and goes', async () => {
+    const { ui, page } = wb;
+    script({
+      worker: [FIX, { ...AGAIN, hold: 'reply' }],
+      reviewer: [reject(finding()), APPROVE],
+      'worker:OTHER': [{ hold: 'other', reply: { status: 'blocked', summary: 'It needs a key' } }],
+    });
+    await startLoop(wb, GOAL, 'Quick loop');
+    await w.held('reply');
+    await ui.row(/^F-1 /).click();
+    await ui.lens('F-1').click();
+    const thread = page.locator('.review-widget');
+    await thread.locator('.comment-form').click();
+    await thread.locator('.monaco-editor.focused').waitFor();
+    await page.keyboard.type('Look at the');
+
+    const contract = w.contract({ objective: 'Another goal', ...sample.graphOf({ OTHER: [] }) });
+    const other = w.start('run', '--from', contract, '--isolation', 'worktree');
+    await ui.row(/^Working .*Another goal/).waitFor();
+    w.release('other');
+    sample.exits(await other.done, 4);
+    await ui.toast('“Another goal”: Blocked').waitFor();
+    await ui.row(/^Blocked .*Another goal/).waitFor();
+    await picture(wb, 'two-runs-blocked');
+
+    await page.keyboard.type(' import too');
+    await thread.getByText('Send to Worker').click();
+    await thread.locator('.comment-body', { hasText: 'Look at the import too' }).waitFor();
+    w.release('reply');
+    await until(() => w.calls('reviewer').length > 1, 'the second review');
+    await status(wb, 'Succeeded');
+  });
+});
