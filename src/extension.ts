@@ -57,7 +57,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLenses(tracker),
     registerProblems(tracker),
     keepWorktreesOutOfSourceControl(log),
-    reportSaves(projects, store, drivers, log),
+    reportSaves(projects, store, log),
     vscode.workspace.registerTextDocumentContentProvider(TREE_SCHEME, {
       provideTextDocumentContent: async (uri) =>
         (await import('./editor/documents/tree-files')).treeFileText(projects, uri),

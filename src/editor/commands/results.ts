@@ -5,6 +5,7 @@ import { required, UserError } from '../../core/base/errors';
 import { listOf, oneLine, plural } from '../../core/base/text';
 import type { CheckpointView } from '../../core/views/summary';
 import type { Way } from '../../runtime/commands/ship';
+import { filesBetween } from '../../runtime/store/changes';
 import {
   acknowledge,
   askText,
@@ -16,6 +17,7 @@ import {
 } from '../messages';
 import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
+import { offerToSave } from '../runs/unsaved';
 import { dotted, label } from '../safe-text';
 import { type Choice, choose } from '../start/ask';
 
@@ -31,11 +33,11 @@ const WAYS_TO_SHIP: Choice<Way['kind']>[] = [
 ];
 
 /** `chosen` is "apply" from a button that says so. */
-export async function ship(open: OpenRun, chosen?: unknown): Promise<void> {
+export async function ship(projects: Projects, open: OpenRun, chosen?: unknown): Promise<void> {
   requireTrust();
   const ways = WAYS_TO_SHIP.filter(({ value }) => value !== 'apply' || can(open, 'apply'));
   const kind = chosen === 'apply' ? chosen : await choose('Belay: Ship', ways, 'Where should the changes go?');
-  if (kind === undefined) return;
+  if (kind === undefined || !(await offerToSave(projects, 'Ship', await placesOf(open)))) return;
   const name = kind === 'branch' ? await askText('New branch', 'What should the branch be called?') : '';
   if (name === undefined) return;
   const way = kind === 'branch' ? { kind, name } : { kind };
@@ -55,11 +57,11 @@ async function shipBy({ project, run }: OpenRun, way: Way, skipHooks: boolean): 
   void notify('info', `Shipped ${plural(paths.length, 'file')}: ${where}${exceptFor(leftAlone)}`);
 }
 
-export async function undo(open: OpenRun, ref: Ref): Promise<void> {
+export async function undo(projects: Projects, open: OpenRun, ref: Ref): Promise<void> {
   requireTrust();
   const { project, run } = open;
   const target = run.checkpoints.find(({ name }) => name === ref.checkpoint) ?? (await chooseCheckpoint(open));
-  if (!target) return;
+  if (!target || !(await offerToSave(projects, 'Undo', await placesOf(open)))) return;
   const { undoRun } = await import('../../runtime/commands/undo');
   const { paths } = await undoRun(project, run.id, { to: target.name, dryRun: true });
   const { moment } = target;
@@ -72,6 +74,16 @@ export async function undo(open: OpenRun, ref: Ref): Promise<void> {
   void notify('info', `Put back ${listOf(paths)}${exceptFor(leftAlone)}`, {
     [reverse]: ['belay.undo', targetOf(open, { checkpoint: redo })],
   });
+}
+
+/** Every file that the run has changed, in the checkout and in its worktree. */
+async function placesOf({ project, run }: OpenRun): Promise<string[]> {
+  const places: string[] = [];
+  for (const { from, to } of run.changes) {
+    const files = (await filesBetween(project, from, to)).flatMap(({ path: file, oldPath }) => [file, oldPath ?? file]);
+    places.push(...files.flatMap((file) => [path.join(run.root, file), path.join(run.workdir, file)]));
+  }
+  return places;
 }
 
 function exceptFor(leftAlone: string[]): string {
@@ -90,9 +102,10 @@ async function chooseCheckpoint({ run }: OpenRun): Promise<CheckpointView | unde
   return choose('Belay: Undo', choices, 'Back to which checkpoint?');
 }
 
-export async function tickFinishedTasks({ run }: OpenRun): Promise<void> {
+export async function tickFinishedTasks(projects: Projects, { run }: OpenRun): Promise<void> {
   requireTrust();
   const source = required(run.source, 'a task list');
+  if (!(await offerToSave(projects, 'Tick', [source]))) return;
   await (await import('../../formats/task-lists/tick')).tickTasks(source, run.toTick, run.contract?.tasks);
   acknowledge(`Ticked the finished tasks in ${path.basename(source)}`);
 }

@@ -71,9 +71,9 @@ export function tableOf(parts: Parts): Record<CommandId, Handler> {
     ),
     'belay.restoreFindings': onRun(store, 'decide', (open, ref) => findings.restore(open, ref)),
     'belay.replyToFinding': (reply) => findings.reply(reply),
-    'belay.ship': onRun(store, 'ship', (open, _ref, way) => ship(open, way)),
-    'belay.undo': onRun(store, 'undo', undo),
-    'belay.tickTasks': onRun(store, 'tick', tickFinishedTasks),
+    'belay.ship': onRun(store, 'ship', (open, _ref, way) => ship(projects, open, way)),
+    'belay.undo': onRun(store, 'undo', (open, ref) => undo(projects, open, ref)),
+    'belay.tickTasks': onRun(store, 'tick', (open) => tickFinishedTasks(projects, open)),
     'belay.deleteRun': onRun(store, 'delete', deleteRun),
     'belay.clean': () => clean(projects, log),
 

@@ -7,13 +7,14 @@ import { askText, confirm } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
+import { offerToSave } from '../runs/unsaved';
 import { label } from '../safe-text';
 import { configuredFor } from '../settings';
 import { askFile, choose } from './ask';
 import { askGoal } from './goal';
 import { offerDemo, untouchedSample } from './sample';
 import { pickWay, type Way } from './way-pick';
-import { askFolder, offerToSave, projectAt } from './workplace';
+import { askFolder, projectAt } from './workplace';
 
 const CONVERGE = { label: '$(merge) Converge', request: { preset: 'converge' } } as const;
 
@@ -85,7 +86,8 @@ export class Starter {
       ? (vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? (await askFolder()))
       : await askFolder();
     const project = folder && (await projectAt(this.projects, folder));
-    const from = project && (uri?.fsPath ?? (await askFile('Task file', folder, ['md', 'yaml', 'yml', 'json'])));
+    const from =
+      project && (uri?.fsPath ?? (await askFile('Task file', folder, ['md', 'yaml', 'yml', 'json', 'jsonl'])));
     if (project && from !== undefined) await this.runFile(project, from);
   }
 
@@ -109,7 +111,7 @@ export class Starter {
       : undefined;
     if (!project || isBranch === undefined) return;
     const base = isBranch ? await askText('Verify this branch', WHICH_BASE) : undefined;
-    if ((isBranch && !base) || !(await offerToSave(this.projects, project))) return;
+    if ((isBranch && !base) || !(await offerToSave(this.projects, 'Start', [project.root]))) return;
     await this.start(project, { ...configuredFor(folder), preset: 'verify', base });
   }
 
@@ -147,7 +149,8 @@ export class Starter {
       if (!picked) return false;
       const request = { ...picked.request, ...picked.way.request };
       if (picked.way === BRANCH) request.base = await askText('Review this branch', WHICH_BASE);
-      if ((picked.way === BRANCH && !request.base) || !(await offerToSave(this.projects, project))) return false;
+      if ((picked.way === BRANCH && !request.base) || !(await offerToSave(this.projects, 'Start', [project.root])))
+        return false;
       await this.start(project, request);
       return true;
     } catch (error) {

@@ -2,11 +2,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
-import { listOf, plural } from '../../core/base/text';
 import { initRepository, NotARepository } from '../../runtime/store/changes';
 import type { Project } from '../../runtime/store/project';
 import { confirm } from '../messages';
-import { relativeWithin } from '../runs/paths';
 import type { Projects } from '../runs/projects';
 import { label } from '../safe-text';
 import { choose } from './ask';
@@ -36,22 +34,4 @@ export async function projectAt(projects: Projects, folder: string): Promise<Pro
     return undefined;
   await initRepository(folder, projects.host.env);
   return projects.adopt(folder);
-}
-
-/** Agents and checks read the disk. False when the person backs out. */
-export async function offerToSave(projects: Projects, { root }: Project): Promise<boolean> {
-  const unsaved = vscode.workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && relativeWithin(root, projects.realPathOf(uri)) !== null,
-  );
-  if (unsaved.length === 0) return true;
-  const names = listOf(unsaved.map(({ fileName }) => path.basename(fileName)));
-  const [save, skip] = ['Save and Start', 'Start Without Saving'];
-  const answer = await vscode.window.showWarningMessage(
-    `Save ${plural(unsaved.length, 'file')} before Belay starts?`,
-    { modal: true, detail: `Agents and checks see only what is on disk. Not saved: ${names}.` },
-    save,
-    skip,
-  );
-  if (answer !== save) return answer === skip;
-  return (await Promise.all(unsaved.map((document) => Promise.resolve(document.save())))).every(Boolean);
 }
