@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { createSample } from '../src/runtime/commands/demo';
 import { installCodeServer, startCodeServer } from './code-server';
 import { createProfile } from './editor-profile';
+import { findVsCode } from './find-vscode';
 
 export async function openSample(root: string): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
@@ -15,7 +15,7 @@ export async function openSample(root: string): Promise<void> {
     { installDir: root, env: process.env, name: 'npm start' },
     path.join(scratch, 'expenses'),
   );
-  const code = await which('code', { nothrow: true });
+  const code = await findVsCode(process.env);
   console.log(`Building Belay. The sample project is in ${sample}`);
   await (code ? openOnDesktop(code, root, sample) : serve(root, scratch, sample));
 }
@@ -30,7 +30,7 @@ async function openOnDesktop(code: string, root: string, sample: string): Promis
 async function serve(root: string, scratch: string, sample: string): Promise<void> {
   const vsix = path.join(scratch, 'belay.vsix');
   await execa(process.execPath, ['scripts/package.js', vsix], { cwd: root, stderr: 'inherit' });
-  console.log('There is no `code` on the PATH, so VS Code will run in your browser, through code-server.');
+  console.log('VS Code was not found, so it will run in your browser, through code-server.');
   const profile = createProfile(path.join(scratch, 'editor'));
   const server = await startCodeServer({ prefix: installCodeServer(), profile, env: process.env, vsix });
   process.once('exit', () => fs.rmSync(profile.folder, { recursive: true, force: true, maxRetries: 5 }));

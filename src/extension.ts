@@ -28,13 +28,15 @@ import { registerPlanView } from './editor/views/plan-view';
 import { keepWorktreesOutOfSourceControl } from './editor/views/source-control';
 import { registerStatusBar } from './editor/views/status-bar';
 import { registerTasksView } from './editor/views/tasks-view';
+import { withAgentExtensions } from './system/extensions';
 
 /** VS Code gives `deactivate` no argument, and waits for nothing else. */
 let stop: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Belay', { log: true });
-  const projects = new Projects({ installDir: context.extensionPath, env: process.env, name: 'VS Code' }, log);
+  const env = withAgentExtensions(process.env, (id) => vscode.extensions.getExtension(id)?.extensionPath);
+  const projects = new Projects({ installDir: context.extensionPath, env, name: 'VS Code' }, log);
   const store = new RunStore(projects, log);
   const marks = new ReloadMarks(context.globalStorageUri);
   const drivers = new Drivers(store, marks, log);

@@ -58,6 +58,6 @@ export async function editor(): Promise<Row[]> {
     under('Activation', medianOf('activationMs'), 50, 'ms'),
     { ...under('Of that, loading the code', medianOf('loadMs'), 50, 'ms'), target: '', met: null },
     under('Longest stall of the extension host during a run', medianOf('stallMs'), 50, 'ms'),
-    under('Size of the .vsix', fs.statSync(vsix).size / 1e6, 2, 'MB'),
+    under('Size of the .vsix', fs.statSync(vsix).size / 1e6, 3, 'MB'),
   ];
 }

@@ -51,10 +51,11 @@ export async function confirm(question: string, detail: string, button: string, 
 }
 
 /** Asks for text that may not be blank. Undefined when the person backs out. */
-export async function askText(title: string, prompt: string): Promise<string | undefined> {
+export async function askText(title: string, prompt: string, value?: string): Promise<string | undefined> {
   const text = await vscode.window.showInputBox({
     title: label(title, 80),
     prompt: label(prompt, MAX_MESSAGE_CHARS),
+    value,
     ignoreFocusOut: true,
     validateInput: (value) => (value.trim() ? undefined : 'This cannot be left empty.'),
   });

@@ -53,7 +53,7 @@ describe('the extension host', () => {
       entry: 'test/editor/host/suite.ts',
       folder: inPlace.outside('scenes.code-workspace', JSON.stringify({ folders })),
       env: { ...inPlace.env, BELAY_TEST_SCENES: JSON.stringify(scenes) },
-      settings: { 'files.autoSave': 'off' },
+      settings: { 'files.autoSave': 'off', 'files.associations': { '*.js': 'plaintext' } },
     });
   });
 });

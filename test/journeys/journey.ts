@@ -7,9 +7,10 @@ import type { Workbench } from '../support/workbench';
 export const SETTINGS = {
   'files.autoSave': 'off',
   'comments.openView': 'never',
-  // The full language server would take longer over the sample than Belay does, and look for typings on the network.
-  'typescript.tsserver.useSyntaxServer': 'always',
-  'typescript.disableAutomaticTypeAcquisition': true,
+  // A language server, a minimap and a blinking cursor would each take more of a small machine than Belay does.
+  'files.associations': { '*.js': 'plaintext' },
+  'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
 };
 
 /** With BELAY_PICTURES set, leaves a picture of each step in .cache/pictures/, for whoever changes how it looks. */

@@ -49,11 +49,15 @@ describe('plain dealing in the editor', function () {
     await ui.quickInput.getByText('Choose an answer for “No, never skip my tests”').waitFor();
     await page.keyboard.press('Enter');
     await picture(wb, 'guard-pick');
+    await ui.pick('The change stays');
+    await ui.quickInput.getByText('Why?').waitFor();
+    await page.keyboard.press('Escape');
+    await ui.quickInput.getByText('Restore or accept').waitFor();
     await page.keyboard.press('Escape');
     await ui.lens('Accept').first().waitFor();
     assert.equal(await ui.lens('Reject').count(), 0);
     await picture(wb, 'guard');
-    script({ worker: [{ reply: DONE }] });
+    script({ worker: [FIX] });
     await ui.lens('Restore').first().click();
     await press(ui.dialog('Restore F-1'), 'Restore');
     await panelHeading(wb, 'Succeeded');
@@ -70,18 +74,18 @@ describe('plain dealing in the editor', function () {
 
   it('marks a pass on earlier code, refuses a limit that is spent, and asks a blocked run for its note', async () => {
     const { ui, page } = wb;
-    const costly = { usage: { cost_usd: 3 } };
-    const stuck = { reply: { status: 'blocked', summary: 'C needs a key' } };
+    const costly = { write: { 'B/notes.txt': '' }, reply: DONE, usage: { cost_usd: 6 } };
+    const stuck = { reply: { status: 'blocked', summary: 'B needs a key' } };
     script({
-      'worker:A': sample.makes('A', costly),
-      'worker:B': sample.makes('B', costly),
-      'worker:C': [stuck, ...sample.makes('C')],
+      'worker:A': sample.makes('A'),
+      'worker:B': [costly, stuck, ...sample.makes('B')],
     });
-    const contract = w.contract(sample.graphOf({ A: [], B: ['A'], C: ['B'] }));
+    const contract = w.contract(sample.graphOf({ A: [], B: [] }));
     sample.exits(await w.belay('run', '--from', contract, '--max-cost', '4'), 5);
+    await ui.showActivity('Belay');
     await panelHeading(wb, 'Limit reached');
     await ui.row(/^has-A .*on earlier code/).waitFor();
-    await ui.plan.locator('.totals div', { hasText: 'Checks pass' }).getByText('1/3').waitFor();
+    await ui.plan.locator('.totals div', { hasText: 'Checks pass' }).getByText('0/2').waitFor();
     await picture(wb, 'limit');
 
     await ui.palette('Belay: Resume');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
 import { DONE, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
+import { SETTINGS } from './journey';
 
 const HOSTILE = '<img src=x> [quit](command:workbench.action.quit)';
 
@@ -39,7 +40,11 @@ describe('the Plan panel', function () {
         ],
       }),
     );
-    bench = await startWorkbench({ folder: w.root, env: { ...w.env, TMPDIR: w.base, BELAY_DEMO_PACE_MS: '0' } });
+    bench = await startWorkbench({
+      folder: w.root,
+      settings: SETTINGS,
+      env: { ...w.env, TMPDIR: w.base, BELAY_DEMO_PACE_MS: '0' },
+    });
   });
   afterEach(function () {
     return photographFailure(bench, this.currentTest);
@@ -83,6 +88,7 @@ describe('the Plan panel', function () {
     w.write('README.md', '# Mine\n');
     await w.belay('verify');
     w.git('checkout', 'README.md');
+    await bench.ui.showActivity('Explorer');
     const history = await bench.ui.expand('Belay History');
     await history.getByRole('treeitem', { name: /· Blocked/ }).click();
     await heading('Blocked');

@@ -75,6 +75,10 @@ export async function startWorkbench({ settings, ...options }: WorkbenchOptions)
   page.on('console', (message) => {
     if (/Content.Security.Policy/i.test(message.text())) cspViolations.push(message.text());
   });
+  // Without a GPU, one spinning icon takes most of a core.
+  const holdStill = (): Promise<unknown> => page.addStyleTag({ content: '* { animation: none !important }' });
+  await stoppingOnFailure(stop, holdStill());
+  page.on('load', () => void holdStill().catch(() => undefined));
   const ui = uiOf(page);
   const reload = async (): Promise<void> => {
     await Promise.all([page.waitForEvent('load'), ui.palette('Developer: Reload Window')]);

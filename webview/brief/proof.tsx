@@ -56,8 +56,8 @@ export function Commands({ brief: { checks, setupCommands, prepareCommands } }: 
               {command !== null && <pre>{command}</pre>}
               <Facts of={[id, ORIGINS[origin], ...terms]} />
               {baseline && (
-                <p class="facts">
-                  <Icon {...BASELINE_LOOKS[baseline.result]} /> {baseline.text}
+                <p class="status">
+                  <Icon {...BASELINE_LOOKS[baseline.result]} /> <span class="facts">{baseline.text}</span>
                 </p>
               )}
             </Item>

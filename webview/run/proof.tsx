@@ -13,8 +13,8 @@ const LOOKS: Record<ProofView['state'], Look> = {
 
 function tally(rows: Pick<ProofView, 'state'>[]): string {
   const count = (wanted: ProofView['state']): number => rows.filter(({ state }) => state === wanted).length;
-  const others = (['unmet', 'waived'] as const).filter(count).map((state) => `${count(state)} ${state}`);
-  return [`${count('met')} of ${rows.length} met`, ...others].join(', ');
+  const counts = (['met', 'unmet', 'waived'] as const).filter(count).map((state) => `${count(state)} ${state}`);
+  return counts.join(', ') || 'no evidence';
 }
 
 export function Criteria({ runId, criteria }: { runId: string; criteria: CriterionView[] }): JSX.Element | null {
@@ -64,7 +64,10 @@ export function Proof({ rows }: { rows: ProofView[] }): JSX.Element | null {
       <ul>
         {rows.map(({ id, title, state, text }) => (
           <Item key={id} {...LOOKS[state]}>
-            <b>{title}</b> <Excerpt text={text} />
+            <b>{title}</b>{' '}
+            <span class={state === 'none' ? 'label' : ''}>
+              <Excerpt text={text} />
+            </span>
           </Item>
         ))}
       </ul>

@@ -78,12 +78,15 @@ function Heading({ run }: { run: PanelRun }): JSX.Element {
       <div class="headline">
         <Icon {...STATE_LOOKS[run.state]} />
         <h1 aria-live="polite">{run.title}</h1>
-        {isQuiet &&
-          run.commands.map((command) => (
-            <Link key={command} onClick={() => runCommand(run.id, command)}>
-              {COMMAND_LABELS[command]}
-            </Link>
-          ))}
+        {isQuiet && (
+          <nav aria-label="Commands">
+            {run.commands.map((command) => (
+              <Link key={command} onClick={() => runCommand(run.id, command)}>
+                {COMMAND_LABELS[command]}
+              </Link>
+            ))}
+          </nav>
+        )}
       </div>
       {run.attestation && <Answers runId={run.id} choice={run.attestation} />}
       {!isQuiet && run.commands.length > 0 && (

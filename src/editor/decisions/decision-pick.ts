@@ -22,7 +22,9 @@ export async function askDecision(store: RunStore, run: Summary, decision: Decis
     const picked = await pickOption(store, run, decision);
     if (picked === undefined || picked === 'cancel' || 'read' in picked) return picked;
     const { option } = picked;
-    const note = option.note && (picked.note ?? (await askNote(run, decision, option, option.note)));
+    // Where there are several answers, words that were typed first are shown again under the one that was chosen.
+    const given = decision.choices.length === 1 ? picked.note : undefined;
+    const note = option.note && (given ?? (await askNote(run, decision, option, picked.note)));
     if (option.note && note === undefined) continue;
     return { answer: { type: 'answer', decision: decision.id, option: option.id, note } };
   }
@@ -32,11 +34,12 @@ function askNote(
   run: Summary,
   decision: DecisionView,
   option: DecisionOption,
-  prompt: string,
+  typed: string | undefined,
 ): Promise<string | undefined> {
+  const prompt = option.note ?? '';
   if (option.id === 'switch') return choose(option.label, agentChoices(run.agents), prompt);
   if (decision.kind === 'question') return askText(prompt, decision.question);
-  return askText(dotted(option.label, decision.findings.join(', ')), prompt);
+  return askText(dotted(option.label, decision.findings.join(', ')), prompt, typed);
 }
 
 function pickOption(store: RunStore, run: Summary, decision: DecisionView): Promise<Picked | undefined> {
@@ -52,6 +55,7 @@ function pickOption(store: RunStore, run: Summary, decision: DecisionView): Prom
     const typed = pick.value.trim();
     const isFilter = decision.choices.some((option) => option.label.toLowerCase().startsWith(typed.toLowerCase()));
     pick.items = itemsOf(run, decision, typed !== '' && (inWords ?? !isFilter) ? typed : undefined);
+    if (typed !== '' && !isFilter) pick.activeItems = pick.items.slice(0, 1);
   };
   const answeredElsewhere = store.onDidChange(() => {
     if (!store.find(run.id)?.run.decisions.some(({ id }) => id === decision.id)) pick.hide();
@@ -78,16 +82,17 @@ function pickOption(store: RunStore, run: Summary, decision: DecisionView): Prom
 /** Words that were `typed` filter nothing out, and become the note of an answer that takes one. */
 function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined): Item[] {
   const separator = { label: '', kind: vscode.QuickPickItemKind.Separator };
+  const isOnly = decision.choices.length === 1;
   const options = decision.choices.map((option): Item => {
-    const note = option.note && option.id !== 'switch' ? typed : undefined;
+    const ending = typed && isOnly ? `: ${label(typed, 1000)}` : '…';
     return {
-      label: `$(arrow-right) ${option.label}${note ? `: ${label(note, 1000)}` : option.note ? '…' : ''}`,
+      label: `$(arrow-right) ${option.label}${option.note ? ending : ''}`,
       description: option.consequence,
-      does: { option, note },
+      does: { option, note: typed },
     };
   });
-  // "No, never" and Enter must not accept a change with that for its reason, so Enter lands on a row that does nothing.
-  const hint = typed && options.length > 1 ? [{ label: `$(info) Choose an answer for “${label(typed, 1000)}”` }] : [];
+  // The row that holds the typed words has the focus, and "No, never" with Enter must not accept a change.
+  const hint = typed && !isOnly ? [{ label: `$(info) Choose an answer for “${label(typed, 1000)}”` }] : [];
   const items: Item[] = [
     ...hint,
     ...options,

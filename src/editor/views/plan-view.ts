@@ -21,7 +21,8 @@ const COMMANDS: Record<PanelCommand, CommandId> = {
   undo: 'belay.undo',
   resume: 'belay.resume',
   pause: 'belay.pause',
-  'raise-limits': 'belay.raiseLimits',
+  // It asks for the limit that the run ran into.
+  'raise-limits': 'belay.resume',
   'run-plan': 'belay.runPlan',
   'edit-plan': 'belay.openPlan',
   report: 'belay.openReport',

@@ -36,7 +36,9 @@ export function taskRows(runs: readonly OpenRun[], moment: Moment): Row[] {
     const others = run.driven ? run.steps.filter(({ id }) => !owned.has(id)) : [];
     const steps = others.flatMap((step) => stepRow(open, step, moment) ?? []);
     const body = [...steps, ...tasks];
-    return runs.length > 1 ? [{ ...headRow(open), children: body, unfolded: true }] : [headRow(open), ...body];
+    if (runs.length === 1) return [headRow(open, false), ...body];
+    // Under an id of its own, or VS Code would keep it as folded as it was without children.
+    return [{ ...headRow(open, true), id: `${run.id}/group`, children: body, unfolded: true }];
   });
   return [...decisions, ...bodies];
 }
@@ -54,10 +56,11 @@ function decisionRow(open: OpenRun, { id, kind, title, question, detail }: Decis
   };
 }
 
-function headRow(open: OpenRun): Row {
+function headRow(open: OpenRun, isOneOfSeveral: boolean): Row {
   const { run } = open;
   const needsReason = ['blocked', 'exhausted', 'damaged'].includes(run.standing) || run.paused !== null;
-  const description = dotted(...run.labels, needsReason && run.headline, run.goal);
+  const facts = dotted(...run.labels, needsReason && run.headline);
+  const description = isOneOfSeveral ? dotted(label(run.goal, 40), facts) : dotted(facts, run.goal);
   return { ...runRowBase(open), label: run.title, description: label(description) };
 }
 
