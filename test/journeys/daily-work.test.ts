@@ -69,7 +69,7 @@ describe('daily work in the editor', function () {
     await picture(wb, 'main-5-decision');
     await ui.pick('the reviewer confirms');
 
-    await ui.toast('Succeeded (checked, cross-vendor review)').waitFor();
+    await ui.toast('Succeeded (not shown by a test, checked, cross-vendor review)').waitFor();
     await ui.row(/F-1 .* fixed/).waitFor();
     await ui.lens('F-1').waitFor({ state: 'detached' });
     await ui.plan.getByRole('heading', { name: 'Succeeded' }).waitFor();
