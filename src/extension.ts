@@ -3,6 +3,7 @@
 import * as vscode from 'vscode';
 import { registerChatTools } from './editor/chat-tools';
 import { registerCommands } from './editor/commands/register';
+import { Drafts } from './editor/comments/drafts';
 import { Announcer } from './editor/decisions/announcer';
 import { LOG_SCHEME, TEXT_SCHEME, TREE_SCHEME } from './editor/documents/addresses';
 import { Logs } from './editor/documents/logs';
@@ -44,15 +45,27 @@ export function activate(context: vscode.ExtensionContext): void {
   const logs = new Logs(projects, log);
   const tracker = new FindingTracker(projects, store, log);
   const threads = new Threads(store, tracker);
+  const drafts = new Drafts(projects, store, context.workspaceState);
   const announcer = new Announcer(store, context.workspaceState);
   const history = new HistoryView(projects, store, log);
 
   context.subscriptions.push(
-    ...[projects, store, pages, logs, tracker, threads, announcer, history],
-    registerCommands(context.extension, { projects, store, drivers, announcer, tracker, threads, pages, history, log }),
+    ...[projects, store, pages, logs, tracker, threads, drafts, announcer, history],
+    registerCommands(context.extension, {
+      projects,
+      store,
+      drivers,
+      announcer,
+      tracker,
+      threads,
+      drafts,
+      pages,
+      history,
+      log,
+    }),
     registerTasksView(store),
     registerFindingsView(store, tracker),
-    registerPlanView(context.extensionUri, { projects, store, drivers, log }),
+    registerPlanView(context.extensionUri, { projects, store, drivers, drafts, log }),
     registerStatusBar(store),
     registerContextKeys(store),
     announceOutcomes(store),

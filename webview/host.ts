@@ -1,5 +1,5 @@
 // The webview's line to the extension.
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { FromPanel, PanelCommand, ToPanel } from '../src/editor/plan-panel/messages';
 
 /** What the person has typed, folded or chosen, by run, the one on show first. VS Code keeps it for the panel. */
@@ -31,6 +31,24 @@ export function listen(receive: (message: ToPanel) => void): () => void {
   const listener = (event: MessageEvent<ToPanel>): void => receive(event.data);
   window.addEventListener('message', listener);
   return () => window.removeEventListener('message', listener);
+}
+
+/** Sends one message at a time: the first value is true until the extension has dealt with the last one. */
+export function useSending(): [boolean, (message: FromPanel) => void] {
+  const [isSending, setSending] = useState(false);
+  useEffect(
+    () =>
+      listen((message) => {
+        if (message.type === 'answered') setSending(false);
+      }),
+    [],
+  );
+  const send = (message: FromPanel): void => {
+    if (isSending) return;
+    setSending(true);
+    post(message);
+  };
+  return [isSending, send];
 }
 
 export function rememberFor(runId: string): void {

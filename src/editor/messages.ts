@@ -1,12 +1,13 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
-import { messageOf, UserError } from '../core/base/errors';
+import { FileError, messageOf, UserError } from '../core/base/errors';
 import { inert } from '../core/base/text';
 import type { CommandId } from './commands/ids';
 import { explain } from './remedies';
 import { label } from './safe-text';
 
-/** A notification's buttons: each title, with the command and the arguments that it runs. */
-export type Buttons = Record<string, [command: CommandId, ...args: unknown[]]>;
+/** A notification's buttons: each title, with what it does, or with the command and the arguments that it runs. */
+export type Buttons = Record<string, [command: CommandId, ...args: unknown[]] | (() => Promise<void>)>;
 
 const MAX_MESSAGE_CHARS = 900;
 
@@ -15,7 +16,7 @@ export async function notify(level: 'info' | 'warning' | 'error', text: string, 
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
   const title = await { info, warning, error }[level](label(text, MAX_MESSAGE_CHARS), ...Object.keys(buttons));
   const pressed = title === undefined ? undefined : buttons[title];
-  if (pressed) await execute(...pressed);
+  await (Array.isArray(pressed) ? execute(...pressed) : pressed?.());
 }
 
 export async function execute(command: CommandId, ...args: unknown[]): Promise<void> {
@@ -32,11 +33,24 @@ export function showError(log: vscode.LogOutputChannel, error: unknown): void {
     const text = explain(error);
     log.warn(text);
     const cutShort = text.length > MAX_MESSAGE_CHARS;
-    void notify('error', text, cutShort ? { 'Show Log': ['belay.showLog'] } : {});
+    void notify('error', text, {
+      ...(error instanceof FileError && { [titleToOpen(error)]: () => openAtFault(error) }),
+      ...(cutShort && { 'Show Log': ['belay.showLog'] }),
+    });
   } else {
     log.error(error instanceof Error ? error : String(error));
     void notify('error', `Belay ran into a fault: ${messageOf(error)}`, { 'Show Log': ['belay.showLog'] });
   }
+}
+
+export function titleToOpen({ file, line }: FileError): string {
+  return label(`Open ${path.basename(file)}:${line}`);
+}
+
+export async function openAtFault({ file, line }: FileError): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(file), {
+    selection: new vscode.Range(line - 1, 0, line - 1, 0),
+  });
 }
 
 /** `refusal` names the button that changes nothing, where "Cancel" could be misread. */

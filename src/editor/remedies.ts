@@ -1,9 +1,6 @@
 import { messageOf, type Remedy, UserError } from '../core/base/errors';
 
-export const REMEDIES: Record<
-  Remedy | 'ship-all' | 'include-secret' | 'ask-for-more' | 'give-request' | 'name-run',
-  string
-> = {
+export const REMEDIES: Record<Remedy, string> = {
   'give-note': 'Choose the answer again, and type the note when you are asked.',
   'give-check': 'Add "checks" to .belay.yaml, or add one under Checks when you start a run.',
   'give-check-or-review': 'Add a check under Checks, or choose a reviewer under Agents.',

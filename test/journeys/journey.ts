@@ -25,6 +25,15 @@ export async function startLoop({ ui }: Workbench, goal: string, way: string): P
   await ui.pick(way);
 }
 
+/** Leaves the focus in its editor. */
+export async function openFile({ page, ui }: Workbench, name: string): Promise<void> {
+  await ui.statusBar.focus();
+  await page.keyboard.press('ControlOrMeta+p');
+  await ui.quickInput.locator('.quick-input-box input').fill(name);
+  await ui.pick(name);
+  await page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+}
+
 export function press(within: Locator, button: string): Promise<void> {
   return within.getByRole('button', { name: button, exact: true }).click();
 }

@@ -3,12 +3,15 @@ import assert from 'node:assert/strict';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
 import { GREEN_TEST, openDesk } from './desk';
+import { goingOn } from './going-on';
 import { panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
 
 describe('plain dealing in the editor', function () {
   this.timeout(240_000);
   const wb = openDesk();
   const { w, script } = wb;
+
+  goingOn(wb);
 
   it('opens a faulty configuration at its line, sets the project up, and verifies a change', async () => {
     const { ui } = wb;

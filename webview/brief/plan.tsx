@@ -6,6 +6,7 @@ import { Prose } from '../parts/prose';
 import { TaskList } from '../tasks/task-list';
 import { type Edits, editedLimits } from './edits';
 import { Execution } from './execution';
+import { NoteOn } from './notes';
 import { Commands, Criteria } from './proof';
 import { Changes, Review } from './review';
 import { Direction, Reach } from './scope';
@@ -123,6 +124,7 @@ function TaskTerms({ task }: { task: Brief['tasks'][number] }): JSX.Element {
           </Item>
         )}
       </Few>
+      <NoteOn id={task.id} />
     </>
   );
 }
@@ -136,6 +138,7 @@ function Approach({ brief: { sections } }: { brief: Brief }): JSX.Element | null
         <section key={row}>
           <h3>{title}</h3>
           <Prose text={text} />
+          <NoteOn id={row} name={title} />
         </section>
       ))}
     </Fold>

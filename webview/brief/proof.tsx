@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import type { Brief } from '../../src/editor/plan-panel/messages';
 import { counted, Excerpt, Facts, Few, Fold, Icon, Item } from '../parts/basics';
+import { NoteOn } from './notes';
 
 export function Criteria({ brief: { criteria, successMode } }: { brief: Brief }): JSX.Element | null {
   if (criteria.length === 0) return null;
@@ -19,6 +20,7 @@ export function Criteria({ brief: { criteria, successMode } }: { brief: Brief })
                 human && 'you sign for it at the end',
               ]}
             />
+            <NoteOn id={id} />
           </Item>
         )}
       </Few>

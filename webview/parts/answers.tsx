@@ -1,8 +1,8 @@
 // A decision's options as buttons. An option that needs a note asks for it in place.
 import { Fragment, type JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { AnswerRequest, PanelChoice } from '../../src/editor/plan-panel/messages';
-import { listen, post, useRemembered } from '../host';
+import { useRemembered, useSending } from '../host';
 import { Button, TextArea } from './controls';
 
 type Option = PanelChoice['options'][number];
@@ -11,33 +11,34 @@ interface AnswersProps {
   runId: string;
   choice: PanelChoice;
   /** What an answer carries besides its option and its note. */
-  extrasFor?: (option: string) => Pick<AnswerRequest, 'planHash' | 'profile' | 'limits'>;
+  extrasFor?: (option: string) => Pick<AnswerRequest, 'planHash' | 'profile' | 'limits' | 'parts' | 'only'>;
+  /** Notes that go along with an answer which takes one, so that its own may stay empty. */
+  attached?: string;
   disabled?: string[];
   /** Each consequence is written beside its button, and no answer is put forward. */
   explained?: boolean;
   onAnswer?: (option: string) => void;
 }
 
-export function Answers({ runId, choice, extrasFor, disabled = [], explained, onAnswer }: AnswersProps): JSX.Element {
+export function Answers({
+  runId,
+  choice,
+  extrasFor,
+  attached,
+  disabled = [],
+  explained,
+  onAnswer,
+}: AnswersProps): JSX.Element {
   const [asking, setAsking] = useRemembered(`asking ${choice.decision}`, '');
   const [note, setNote] = useRemembered(`note ${choice.decision}`, '');
   // The option that the person last touched, whose form or button has the focus next.
   const [touched, setTouched] = useState('');
-  const [isSending, setSending] = useState(false);
-  useEffect(
-    () =>
-      listen((message) => {
-        if (message.type === 'answered') setSending(false);
-      }),
-    [],
-  );
+  const [isSending, send] = useSending();
 
   const answer = (option: Option): void => {
-    if (isSending) return;
-    setSending(true);
     onAnswer?.(option.id);
     const request = { decision: choice.decision, option: option.id, note: option.note && note.trim() };
-    post({ type: 'request', runId, request: { type: 'answer', ...request, ...extrasFor?.(option.id) } });
+    send({ type: 'request', runId, request: { type: 'answer', ...request, ...extrasFor?.(option.id) } });
   };
   const ask = (option: Option, isOpen: boolean): void => {
     setTouched(option.id);
@@ -46,7 +47,7 @@ export function Answers({ runId, choice, extrasFor, disabled = [], explained, on
 
   const asked = choice.options.find((option) => option.id === asking);
   if (asked) {
-    const form = { option: asked, note, setNote, focused: touched === asked.id };
+    const form = { option: asked, attached, note, setNote, focused: touched === asked.id };
     return <NoteForm {...form} send={() => answer(asked)} cancel={() => ask(asked, false)} />;
   }
   return (
@@ -76,6 +77,7 @@ export function Answers({ runId, choice, extrasFor, disabled = [], explained, on
 
 interface NoteFormProps {
   option: Option;
+  attached?: string;
   note: string;
   focused: boolean;
   setNote: (note: string) => void;
@@ -83,8 +85,8 @@ interface NoteFormProps {
   cancel: () => void;
 }
 
-function NoteForm({ option, note, focused, setNote, send, cancel }: NoteFormProps): JSX.Element {
-  const isEmpty = note.trim() === '';
+function NoteForm({ option, attached, note, focused, setNote, send, cancel }: NoteFormProps): JSX.Element {
+  const isEmpty = note.trim() === '' && attached === undefined;
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Escape') cancel();
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isEmpty) send();
@@ -92,7 +94,7 @@ function NoteForm({ option, note, focused, setNote, send, cancel }: NoteFormProp
   return (
     <div class="note-form" role="group" aria-label={option.label} onKeyDown={onKeyDown}>
       <TextArea label={option.note ?? ''} value={note} onChange={setNote} focused={focused} />
-      <p class="facts">{option.consequence}</p>
+      <p class="facts">{attached ?? option.consequence}</p>
       <div class="actions">
         <Button primary disabled={isEmpty} onClick={send}>
           {option.label}

@@ -69,10 +69,23 @@ export function TextField({ label, value, onChange }: FieldProps<string>): JSX.E
   return element('text-field', { value, size: 4, onInput }, label);
 }
 
-/** Takes the focus when it appears, if `focused`. */
-export function TextArea({ label, value, onChange, focused }: FieldProps<string> & { focused: boolean }): JSX.Element {
+interface TextAreaProps extends FieldProps<string> {
+  /** It takes the focus when it appears. */
+  focused?: boolean;
+  rows?: number;
+  placeholder?: string;
+}
+
+export function TextArea({
+  label,
+  value,
+  onChange,
+  focused = false,
+  rows = 4,
+  placeholder,
+}: TextAreaProps): JSX.Element {
   const onInput = (event: ControlEvent): void => onChange(event.currentTarget.value);
-  return element('text-area', { ref: useFocus(focused), value, rows: 4, resize: 'vertical', onInput }, label);
+  return element('text-area', { ref: useFocus(focused), value, rows, placeholder, resize: 'vertical', onInput }, label);
 }
 
 export function Checkbox({ label, value, onChange }: FieldProps<boolean>): JSX.Element {

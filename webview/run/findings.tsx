@@ -10,6 +10,7 @@ const SEVERITIES: Record<PanelFinding['severity'], Look> = {
   M: { icon: 'warning', tone: 'warn', label: 'medium' },
   L: { icon: 'info', tone: 'busy', label: 'low' },
 };
+const COMMENT: Look = { icon: 'comment', tone: 'busy', label: 'your comment' };
 const MOST_ROUNDS = 10;
 
 export function Findings({ run, open }: SectionProps): JSX.Element | null {
@@ -27,8 +28,8 @@ export function Findings({ run, open }: SectionProps): JSX.Element | null {
 }
 
 function Finding({ runId, finding }: { runId: string; finding: PanelFinding }): JSX.Element {
-  const { id, severity, fate, isOpen, claim, where, outcome } = finding;
-  const { label, ...openLook } = SEVERITIES[severity];
+  const { id, source, severity, fate, isOpen, claim, where, outcome } = finding;
+  const { label, ...openLook } = source === 'person' ? COMMENT : SEVERITIES[severity];
   const closedLook =
     fate === 'fixed' || fate === 'merged' ? ({ icon: 'pass', tone: 'good' } as const) : { icon: 'circle-slash' };
   return (

@@ -6,6 +6,7 @@ import { Excerpt, Item, Link } from '../parts/basics';
 import { Budget } from './budget';
 import { stopwatch, useNow } from './clock';
 import { Findings } from './findings';
+import { Ties } from './more';
 import { Checks, Goal, Notices, Tasks, Totals } from './progress';
 import { Timeline } from './timeline';
 
@@ -25,6 +26,7 @@ export function Live({ run }: { run: PanelRun }): JSX.Element {
             </Item>
           )}
         </ul>
+        <Ties run={run} />
         <Notices run={run} />
       </div>
       <Tasks run={run} open />

@@ -5,6 +5,7 @@ import { post, runCommand } from '../host';
 import { counted, Excerpt, Facts, Few, Fold, Item, Link } from '../parts/basics';
 import { Budget } from './budget';
 import { Findings } from './findings';
+import { More, Ties } from './more';
 import { Checks, Goal, Notices, Tasks, Totals } from './progress';
 import { Criteria, Proof } from './proof';
 import { Timeline } from './timeline';
@@ -66,12 +67,14 @@ function Overview({ run, report }: ReportProps): JSX.Element {
           <Excerpt text={run.detail} maxChars={400} />
         </p>
       )}
-      <Totals run={run} />
+      {(run.state === 'blocked' || run.state === 'exhausted' || run.state === 'cancelled') && <Totals run={run} />}
       <Few of={report.shipped}>{(where) => <Item icon="git-commit">{where}</Item>}</Few>
+      <Ties run={run} />
       <Notices run={run} />
-      <p>
-        <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link>
+      <p class="facts">
+        <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link> · {report.took} · cost {run.cost}
       </p>
+      <More run={run} />
     </div>
   );
 }

@@ -41,6 +41,9 @@ const COMMAND_LABELS: Record<PanelCommand, string> = {
   'run-plan': 'Run Plan',
   'edit-plan': 'Edit Plan',
   report: 'Open Report',
+  'send-comments': 'Send Comments',
+  'earlier-link': 'Earlier Run',
+  'later-link': 'Later Run',
 };
 
 export function RunFace({ run, brief }: { run: PanelRun; brief: Brief | null }): JSX.Element {

@@ -33,7 +33,7 @@ export async function steer(drivers: Drivers, open: OpenRun): Promise<void> {
   const text = await askText('Belay: Steer', 'A note for the next turn. It binds the rest of the run.');
   if (text === undefined) return;
   await drivers.send(open, { type: 'steer', text });
-  acknowledge('The next turn will have your note');
+  acknowledge('A worker will get your note');
 }
 
 export async function setRope(drivers: Drivers, open: OpenRun): Promise<void> {

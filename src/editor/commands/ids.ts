@@ -1,7 +1,9 @@
 /** The commands of the manifest. The table gives each a handler, and rows, lenses and buttons can name no other. */
 export type CommandId =
   | 'belay.acceptFindings'
+  | 'belay.addComment'
   | 'belay.amend'
+  | 'belay.askForMore'
   | 'belay.audit'
   | 'belay.cancel'
   | 'belay.checkSetup'
@@ -9,6 +11,7 @@ export type CommandId =
   | 'belay.compareRuns'
   | 'belay.decide'
   | 'belay.deleteRun'
+  | 'belay.discardComment'
   | 'belay.discussFinding'
   | 'belay.exportReport'
   | 'belay.openFinding'
@@ -27,6 +30,7 @@ export type CommandId =
   | 'belay.reviewChanges'
   | 'belay.runFile'
   | 'belay.runPlan'
+  | 'belay.sendComments'
   | 'belay.setRope'
   | 'belay.setUpProject'
   | 'belay.ship'

@@ -3,7 +3,8 @@ import { stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
-import { filesBetween, runSpan } from '../../runtime/store/changes';
+import { resultSpan } from '../../runtime/commands/diff';
+import { type FileChange, filesBetween } from '../../runtime/store/changes';
 import { planFile } from '../../runtime/store/project';
 import { readSummary, runIds } from '../../runtime/store/summaries';
 import { logUri, pageUri, treeUri } from '../documents/addresses';
@@ -23,7 +24,16 @@ const MAX_RUNS_TO_COMPARE = 30;
 /** Of the whole run, or of the task, round, checkpoint or finding that `ref` names. */
 export async function viewChanges(open: OpenRun, ref: Ref): Promise<void> {
   const whole = (ref.task ?? ref.round ?? ref.checkpoint ?? ref.finding) === undefined;
-  await showComparison(open, { ...comparisonOf(open.run, ref), ...(whole && (await runSpan(open.project, open.run))) });
+  await showComparison(open, {
+    ...comparisonOf(open.run, ref),
+    ...(whole && (await resultSpan(open.project, open.run.id))),
+  });
+}
+
+/** What a ship would deliver, which takes in the unshipped work of a chain's earlier links. */
+export async function resultFiles({ project, run }: OpenRun): Promise<FileChange[]> {
+  const span = await resultSpan(project, run.id);
+  return span ? filesBetween(project, span.from, span.to) : [];
 }
 
 export async function compareRuns(open: OpenRun): Promise<void> {
@@ -39,14 +49,15 @@ export async function compareRuns(open: OpenRun): Promise<void> {
   if (from && to) await showComparison(open, { title: 'The results of two runs', from, to });
 }
 
-async function showComparison({ project }: OpenRun, { title, from, to, only }: Comparison): Promise<void> {
+async function showComparison(open: OpenRun, { title, from, to, only }: Comparison): Promise<void> {
+  const { project } = open;
   const wanted = only && new Set(only);
   const changes = (await filesBetween(project, from, to)).filter((change) => wanted?.has(change.path) ?? true);
   if (changes.length === 0) return void notify('info', 'No file differs.');
   const resources = changes.map(({ path: file, oldPath, status }) => [
     vscode.Uri.file(path.join(project.root, file)),
-    status === 'added' ? undefined : treeUri(project, from, oldPath ?? file),
-    status === 'deleted' ? undefined : treeUri(project, to, file),
+    status === 'added' ? undefined : treeUri(open, from, oldPath ?? file),
+    status === 'deleted' ? undefined : treeUri(open, to, file),
   ]);
   await vscode.commands.executeCommand('vscode.changes', label(title, 60), resources);
 }

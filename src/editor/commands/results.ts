@@ -1,61 +1,15 @@
-// Commands that take a run's result somewhere, or take it back.
+// Commands that take a run's result back, mark it as done or clear it away.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { required, UserError } from '../../core/base/errors';
-import { listOf, oneLine, plural } from '../../core/base/text';
+import { listOf, oneLine, plural, size } from '../../core/base/text';
 import type { CheckpointView } from '../../core/views/summary';
-import type { Way } from '../../runtime/commands/ship';
-import { filesBetween } from '../../runtime/store/changes';
-import {
-  acknowledge,
-  askText,
-  confirm,
-  notify,
-  requireTrust,
-  withCancellableProgress,
-  withProgress,
-} from '../messages';
-import { can, type OpenRun, type Ref, targetOf } from '../runs/open-run';
+import { acknowledge, confirm, notify, requireTrust, withProgress } from '../messages';
+import { type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
-import { offerToSave } from '../runs/unsaved';
+import { offerToSave, placesOf } from '../runs/unsaved';
 import { dotted, label } from '../safe-text';
-import { type Choice, choose } from '../start/ask';
-
-const WAYS_TO_SHIP: Choice<Way['kind']>[] = [
-  { label: '$(desktop-download) Apply', description: 'Bring the changes into your files, uncommitted', value: 'apply' },
-  { label: '$(git-commit) Commit', description: "The run's changes alone, on the current branch", value: 'commit' },
-  {
-    label: '$(git-branch) New branch…',
-    description: 'A commit there, and your checkout stays as it is',
-    value: 'branch',
-  },
-  { label: '$(git-pull-request-draft) Draft pull request', description: 'Pushes a branch, and uses gh', value: 'pr' },
-];
-
-/** `chosen` is "apply" from a button that says so. */
-export async function ship(projects: Projects, open: OpenRun, chosen?: unknown): Promise<void> {
-  requireTrust();
-  const ways = WAYS_TO_SHIP.filter(({ value }) => value !== 'apply' || can(open, 'apply'));
-  const kind = chosen === 'apply' ? chosen : await choose('Belay: Ship', ways, 'Where should the changes go?');
-  if (kind === undefined || !(await offerToSave(projects, 'Ship', await placesOf(open)))) return;
-  const name = kind === 'branch' ? await askText('New branch', 'What should the branch be called?') : '';
-  if (name === undefined) return;
-  const way = kind === 'branch' ? { kind, name } : { kind };
-  try {
-    await shipBy(open, way, false);
-  } catch (error) {
-    if (!(error instanceof UserError && error.remedy === 'skip-hooks')) throw error;
-    if (await confirm('A git hook refused it.', error.message, 'Ship Without Hooks')) await shipBy(open, way, true);
-  }
-}
-
-async function shipBy({ project, run }: OpenRun, way: Way, skipHooks: boolean): Promise<void> {
-  const { shipRun } = await import('../../runtime/commands/ship');
-  const { where, paths, leftAlone } = await withCancellableProgress('Shipping…', (signal) =>
-    shipRun(project, run.id, way, { skipHooks, signal }),
-  );
-  void notify('info', `Shipped ${plural(paths.length, 'file')}: ${where}${exceptFor(leftAlone)}`);
-}
+import { choose } from '../start/ask';
 
 export async function undo(projects: Projects, open: OpenRun, ref: Ref): Promise<void> {
   requireTrust();
@@ -74,16 +28,6 @@ export async function undo(projects: Projects, open: OpenRun, ref: Ref): Promise
   void notify('info', `Put back ${listOf(paths)}${exceptFor(leftAlone)}`, {
     [reverse]: ['belay.undo', targetOf(open, { checkpoint: redo })],
   });
-}
-
-/** Every file that the run has changed, in the checkout and in its worktree. */
-async function placesOf({ project, run }: OpenRun): Promise<string[]> {
-  const places: string[] = [];
-  for (const { from, to } of run.changes) {
-    const files = (await filesBetween(project, from, to)).flatMap(({ path: file, oldPath }) => [file, oldPath ?? file]);
-    places.push(...files.flatMap((file) => [path.join(run.root, file), path.join(run.workdir, file)]));
-  }
-  return places;
 }
 
 function exceptFor(leftAlone: string[]): string {
@@ -125,9 +69,10 @@ export async function clean(projects: Projects, log: vscode.LogOutputChannel): P
   );
   const removed = results.flatMap((result) => result.removed);
   const kept = results.flatMap((result) => result.kept);
+  const freed = results.reduce((sum, { freedBytes }) => sum + freedBytes, 0);
   for (const folder of removed) log.info(`Removed ${folder}`);
   for (const { path: folder, why } of kept) log.info(`Kept ${folder}: ${why}`);
   if (removed.length + kept.length === 0) return void notify('info', 'There was nothing to clean up.');
-  const text = `Removed ${plural(removed.length, 'worktree')}, and kept ${kept.length} in use or with unshipped work.`;
+  const text = `Removed ${plural(removed.length, 'worktree')}, and kept ${kept.length} in use or with unshipped work. That freed ${size(freed)}.`;
   void notify('info', text, { 'Show Log': ['belay.showLog'] });
 }

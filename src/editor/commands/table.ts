@@ -1,5 +1,6 @@
 // Every command of the manifest, and what it does.
 import * as vscode from 'vscode';
+import type { Drafts } from '../comments/drafts';
 import type { Announcer } from '../decisions/announcer';
 import { Decider } from '../decisions/decider';
 import { pageUri } from '../documents/addresses';
@@ -11,6 +12,7 @@ import { requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import { targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
+import { refIn } from '../runs/ref-schema';
 import type { RunStore } from '../runs/run-store';
 import type { Starter } from '../start/starter';
 import type { HistoryView } from '../views/history-view';
@@ -18,7 +20,8 @@ import { amend, cancel, raiseLimits, resume, setRope, steer } from './control';
 import { audit, checkSetup, setUpProject } from './examine';
 import type { CommandId } from './ids';
 import { compareRuns, exportReport, openLog, openPlan, viewChanges } from './inspect';
-import { clean, deleteRun, ship, tickFinishedTasks, undo } from './results';
+import { askForMore, sendComments } from './more';
+import { clean, deleteRun, tickFinishedTasks, undo } from './results';
 import { type Handler, onRun } from './target';
 
 export interface Parts {
@@ -28,13 +31,14 @@ export interface Parts {
   announcer: Announcer;
   tracker: FindingTracker;
   threads: Threads;
+  drafts: Drafts;
   pages: Pages;
   history: HistoryView;
   log: vscode.LogOutputChannel;
 }
 
 export function tableOf(parts: Parts): Record<CommandId, Handler> {
-  const { projects, store, drivers, announcer, tracker, threads, pages, history, log } = parts;
+  const { projects, store, drivers, announcer, tracker, threads, drafts, pages, history, log } = parts;
   const findings = new FindingActions(store, drivers, tracker, threads, pages);
   const decider = new Decider(store, drivers, announcer, findings);
   let loaded: Starter | undefined;
@@ -71,7 +75,14 @@ export function tableOf(parts: Parts): Record<CommandId, Handler> {
     ),
     'belay.restoreFindings': onRun(store, 'decide', (open, ref) => findings.restore(open, ref)),
     'belay.replyToFinding': (reply) => findings.reply(reply),
-    'belay.ship': onRun(store, 'ship', (open, _ref, way) => ship(projects, open, way)),
+    'belay.addComment': (reply) => drafts.add(reply as vscode.CommentReply),
+    'belay.discardComment': (thread) => drafts.discard(thread as vscode.CommentThread),
+    'belay.sendComments': (argument) => {
+      const ref = refIn(argument) ?? drafts.refOf(argument) ?? drafts.latest;
+      return onRun(store, 'comment', (open) => sendComments(parts, open))({ ref });
+    },
+    'belay.askForMore': onRun(store, 'more', (open, _ref, typed) => askForMore(parts, open, typed)),
+    'belay.ship': onRun(store, 'ship', async (open, _ref, way) => (await import('./ship')).ship(projects, open, way)),
     'belay.undo': onRun(store, 'undo', (open, ref) => undo(projects, open, ref)),
     'belay.tickTasks': onRun(store, 'tick', (open) => tickFinishedTasks(projects, open)),
     'belay.deleteRun': onRun(store, 'delete', deleteRun),

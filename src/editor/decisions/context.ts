@@ -23,6 +23,12 @@ export function passagesOf(run: Summary, decision: Decision): Passage[] {
   return [...passages, ...findings.filter(({ file }) => file !== null).map(codeOf)].filter(({ text }) => text.trim());
 }
 
+/** The findings of which the person may have some fixed, and reject the others. */
+export function choosableIn(run: Summary, { findings, options }: Decision): FindingView[] {
+  const open = run.findings.filter(({ id, ways }) => findings.includes(id) && ways.includes('reject'));
+  return options.includes('fix') && open.length > 1 ? open : [];
+}
+
 function positionsOn(finding: FindingView): Passage[] {
   const dispute = finding.state === 'disputed' ? finding.dispute : null;
   return [

@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
+import { listOf } from '../../core/base/text';
 import type { DecisionOption } from '../../core/model/decisions';
 import type { Request } from '../../core/model/inputs';
-import type { DecisionView, Summary } from '../../core/views/summary';
+import type { DecisionView, FindingView, Summary } from '../../core/views/summary';
 import { askText } from '../messages';
 import type { RunStore } from '../runs/run-store';
 import { dotted, label, wrapped } from '../safe-text';
 import { agentChoices, choose } from '../start/ask';
-import { type Passage, passagesOf } from './context';
+import { choosableIn, type Passage, passagesOf } from './context';
 
 /** `cancel` is for the whole run. Reading is no answer: the pick gives way to the panel and the code. */
 type Outcome = { answer: Request } | { read: Passage } | 'cancel';
-type Picked = { option: DecisionOption; note?: string } | Exclude<Outcome, { answer: Request }>;
+type Picked = { option: DecisionOption; note?: string; isForSome?: boolean } | Exclude<Outcome, { answer: Request }>;
 type Item = vscode.QuickPickItem & { does?: Picked };
 
 const ROW_CHARS = 68;
@@ -22,12 +23,40 @@ export async function askDecision(store: RunStore, run: Summary, decision: Decis
     const picked = await pickOption(store, run, decision);
     if (picked === undefined || picked === 'cancel' || 'read' in picked) return picked;
     const { option } = picked;
+    const answer = { type: 'answer', decision: decision.id, option: option.id } as const;
+    if (picked.isForSome) {
+      const some = await askWhich(choosableIn(run, decision));
+      if (some) return { answer: { ...answer, ...some } };
+      continue;
+    }
     // Where there are several answers, words that were typed first are shown again under the one that was chosen.
     const given = decision.choices.length === 1 ? picked.note : undefined;
     const note = option.note && (given ?? (await askNote(run, decision, option, picked.note)));
     if (option.note && note === undefined) continue;
-    return { answer: { type: 'answer', decision: decision.id, option: option.id, note } };
+    return { answer: { ...answer, note } };
   }
+}
+
+async function askWhich(findings: FindingView[]): Promise<{ only?: string[]; note?: string } | undefined> {
+  const items = findings.map(({ id, where, claim }) => ({
+    label: label(dotted(id, where)),
+    detail: label(claim),
+    picked: true,
+    id,
+  }));
+  const placeHolder = 'Untick the findings to reject';
+  const ticked = await vscode.window.showQuickPick(items, {
+    title: 'Belay: Findings to Fix',
+    placeHolder,
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  if (!ticked) return undefined;
+  const only = ticked.map(({ id }) => id);
+  const others = items.map(({ id }) => id).filter((id) => !only.includes(id));
+  if (others.length === 0) return {};
+  const note = await askText(`Reject ${listOf(others)}`, 'Why? The reason goes on the record.');
+  return note === undefined ? undefined : { only, note };
 }
 
 function askNote(
@@ -91,11 +120,18 @@ function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined
       does: { option, note: typed },
     };
   });
+  const fix = choosableIn(run, decision).length > 0 ? decision.choices.filter(({ id }) => id === 'fix') : [];
+  const some = fix.map((option) => ({
+    label: '$(checklist) Fix some…',
+    description: 'You choose which, and reject the others.',
+    does: { option, isForSome: true },
+  }));
   // The row that holds the typed words has the focus, and "No, never" with Enter must not accept a change.
   const hint = typed && !isOnly ? [{ label: `$(info) Choose an answer for “${label(typed, 1000)}”` }] : [];
   const items: Item[] = [
     ...hint,
     ...options,
+    ...some,
     separator,
     ...passagesOf(run, decision).flatMap(rowsOf),
     separator,

@@ -57,7 +57,7 @@ export class FindingActions {
     const ref = this.threads.refOf(thread);
     if (!ref || text.trim() === '') return;
     await this.drivers.send(await this.store.read(ref), { type: 'steer', text, finding: ref.finding });
-    acknowledge('The next turn will have your note');
+    acknowledge('A worker will get your note');
   }
 
   /** `selection` is every selected row, when the command comes from the tree. Accepting leaves a guarded change in. */

@@ -4,7 +4,7 @@ import { codeBlock, dotted, markdownText, paragraphs } from '../safe-text';
 
 export const SEVERITY_NAMES: Record<FindingView['severity'], string> = { H: 'High', M: 'Medium', L: 'Low' };
 
-const SOURCES: Record<FindingView['source'] | 'person', string> = {
+const SOURCES: Record<FindingView['source'], string> = {
   person: 'You',
   reviewer: 'Reviewer',
   self: 'Self-review',
@@ -21,6 +21,11 @@ const SPEAKERS: Record<FindingView['history'][number]['by'], string> = {
   engine: 'Belay',
 };
 
+/** The person gave their own comment no severity. */
+export function weightOf({ source, severity }: FindingView): string {
+  return source === 'person' ? 'Your comment' : SEVERITY_NAMES[severity];
+}
+
 export function stateOf({ fate, link }: FindingView): string {
   return fate === 'merged' ? `merged into ${link ?? ''}` : fate;
 }
@@ -32,7 +37,7 @@ export function exchangeOf(finding: FindingView): { speaker: string; markdown: s
     markdownText(claim),
     quote && codeBlock(quote),
     quote && !confirmed && '*This quote was not found in the reviewed code.*',
-    requiredAction && `**To do:** ${markdownText(requiredAction)}`,
+    finding.source !== 'person' && requiredAction && `**To do:** ${markdownText(requiredAction)}`,
   );
   const replies = history.slice(1);
   return [
@@ -42,7 +47,7 @@ export function exchangeOf(finding: FindingView): { speaker: string; markdown: s
 }
 
 export function headingOf(finding: FindingView): string {
-  return dotted(finding.id, SEVERITY_NAMES[finding.severity], stateOf(finding));
+  return dotted(finding.id, weightOf(finding), stateOf(finding));
 }
 
 export function tooltipOf(finding: FindingView): string {

@@ -65,7 +65,7 @@ export class Locator {
       const text = tree ? await this.textAt(open, tree, file) : null;
       if (!tree || text === null) continue;
       const span = relocate(text, text, finding);
-      const spot = { uri: treeUri(open.project, tree, file, 'reviewed'), range: rangeOf(span ?? TOP), gone: true };
+      const spot = { uri: treeUri(open, tree, file, 'reviewed'), range: rangeOf(span ?? TOP), gone: true };
       if (span) return spot;
       fallback ??= spot;
     }

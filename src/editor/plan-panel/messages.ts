@@ -15,6 +15,8 @@ const ANSWER = z.object({
   option: z.string(),
   note: z.string().optional(),
   planHash: z.string().optional(),
+  parts: z.array(z.object({ id: z.string(), note: z.string() })).optional(),
+  only: z.array(z.string()).optional(),
   profile: z
     .object({
       workers: z.int().min(1).max(3),
@@ -41,6 +43,9 @@ const COMMAND = z.enum([
   'run-plan',
   'edit-plan',
   'report',
+  'send-comments',
+  'earlier-link',
+  'later-link',
 ]);
 
 /** The webview shows agents' text, so it may ask only for what its own buttons do. */
@@ -51,6 +56,7 @@ export const FROM_PANEL = z.discriminatedUnion('type', [
     runId: z.string(),
     request: z.discriminatedUnion('type', [ANSWER, z.object({ type: z.literal('retry-now') })]),
   }),
+  z.object({ type: z.literal('more'), runId: z.string(), text: z.string() }),
   z.object({ type: z.literal('open-file'), runId: z.string(), path: z.string(), line: z.int().min(1).optional() }),
   z.object({ type: z.literal('open-finding'), runId: z.string(), finding: z.string() }),
   z.object({ type: z.literal('open-transcript'), runId: z.string(), stepId: z.string() }),
@@ -69,6 +75,12 @@ export type ToPanel =
   | { type: 'show'; run: PanelRun | null; brief: Brief | null | 'unchanged' }
   /** The last answer has been recorded or refused. */
   | { type: 'answered' };
+
+/** What the panel shows of a run that its journal does not hold. */
+export interface Beside {
+  files: PanelReport['files'];
+  unsentComments: number;
+}
 
 /** A run as the panel shows it. Times are the extension host's, in epoch milliseconds. */
 export interface PanelRun {
@@ -103,6 +115,13 @@ export interface PanelRun {
   calls: PanelCall[];
   callCount: number;
   notices: string[];
+  /** Files with a change that may be the person's. */
+  unclear: string[];
+  /** Whether its chain has a link before it, and one after. */
+  links: { earlier: boolean; later: boolean };
+  /** Set when more can be asked for, with the number of the person's comments that would go along. */
+  more: { comments: number } | null;
+  unsentComments: number;
   /** Set once the run has ended or waits for attestation. */
   report: PanelReport | null;
 }
@@ -115,6 +134,8 @@ export interface PanelChoice {
 export interface PanelDecision extends PanelChoice {
   title: string;
   passages: Passage[];
+  /** The findings of which some may be fixed, and the others rejected. */
+  choosable: string[];
 }
 
 export interface PanelActivity {
@@ -145,7 +166,7 @@ export interface PanelCheck {
   summary: string;
 }
 
-export type PanelFinding = Pick<FindingView, 'id' | 'severity' | 'fate' | 'isOpen' | 'claim'> & {
+export type PanelFinding = Pick<FindingView, 'id' | 'severity' | 'fate' | 'isOpen' | 'claim' | 'source'> & {
   where: string | null;
   /** Its fate, with who closed it and why where a person did. */
   outcome: string;

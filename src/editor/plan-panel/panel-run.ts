@@ -15,23 +15,25 @@ import {
   type Summary,
   type TaskView,
 } from '../../core/views/summary';
-import type { FileChange } from '../../runtime/store/changes';
-import { passagesOf } from '../decisions/context';
+import { choosableIn, passagesOf } from '../decisions/context';
+import { waitingComments } from '../runs/open-run';
 import { costOf, meterOf, usageRowOf } from './figures';
 
 const MOST_CALLS = 120;
 /** These are about the whole brief or the whole report, and are answered above it. */
 const WITH_OWN_FACE: DecisionKind[] = ['plan_approval', 'attestation'];
 
-export function panelRunOf(run: Summary, files: FileChange[], now: number): Panel.PanelRun {
-  const { id, goal, demo, damage, standing, title, notices } = run;
+export function panelRunOf(run: Summary, { files, unsentComments }: Panel.Beside, now: number): Panel.PanelRun {
+  const { id, goal, demo, damage, standing, title, notices, unclear } = run;
   const pending = run.actions.includes('decide') ? run.decisions : [];
   // A plan can still be read where it can no longer be approved.
   const approval = run.end ? undefined : run.decisions.find(({ kind }) => kind === 'plan_approval');
   const attestation = pending.find(({ kind }) => kind === 'attestation');
   const isRunning = standing === 'running';
   return {
-    ...{ id, goal, demo, damage, title, notices, now },
+    ...{ id, goal, demo, damage, title, notices, unclear, unsentComments, now },
+    links: { earlier: run.continues !== null, later: run.next !== null },
+    more: run.actions.includes('more') ? { comments: unsentComments + waitingComments(run) } : null,
     state: standing,
     // A decision and damage each have a place of their own, and the demo has a banner.
     detail: standing === 'waiting' || standing === 'damaged' ? '' : run.headline,
@@ -70,7 +72,7 @@ function commandsOf({ standing, actions, end }: Summary): Panel.PanelCommand[] {
   return commands.filter(([, action, isDue]) => isDue && actions.includes(action)).map(([command]) => command);
 }
 
-function reportOf(run: Summary, files: FileChange[]): Panel.PanelReport {
+function reportOf(run: Summary, files: Panel.Beside['files']): Panel.PanelReport {
   return {
     criteria: run.hasProof ? run.criteria : [],
     proof: run.hasProof ? run.proof : [],
@@ -94,7 +96,8 @@ function decisionOf(run: Summary, decision: DecisionView): Panel.PanelDecision {
   const options = decision.choices.map((option) =>
     option.id === 'switch' ? { ...option, note: `${option.note ?? ''} One of ${run.agents.join(', ')}.` } : option,
   );
-  return { decision: decision.id, options, title: decision.title, passages: passagesOf(run, decision) };
+  const choosable = choosableIn(run, decision).map(({ id }) => id);
+  return { decision: decision.id, options, title: decision.title, passages: passagesOf(run, decision), choosable };
 }
 
 function attestationOf(run: Summary, decision: DecisionView): Panel.PanelRun['attestation'] {
@@ -137,7 +140,7 @@ function checkOf({ id, check, text, before, evidence, isStale, caveats }: CheckV
 
 function findingOf({ id, source, severity, fate, isOpen, claim, where, rejection }: FindingView): Panel.PanelFinding {
   const outcome = rejection && !isOpen ? `${fate} by ${rejection.by}: ${rejection.reason}` : fate;
-  return { id, severity, fate, isOpen, claim, where: source === 'plan' ? 'in the plan' : where, outcome };
+  return { id, source, severity, fate, isOpen, claim, where: source === 'plan' ? 'in the plan' : where, outcome };
 }
 
 function roundOf({ number, phase, result }: RoundView): Panel.PanelRound[] {

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../../core/views/summary';
-import type { FileChange } from '../../runtime/store/changes';
 import { panelDocument } from './document';
-import type { PanelAction, ToPanel } from './messages';
+import type { Beside, PanelAction, ToPanel } from './messages';
 import type { createPresenter } from './presenter';
 
 export type { PanelAction };
@@ -17,7 +16,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   /** Set while a loaded page is listening. */
   private present: ReturnType<typeof createPresenter> | undefined;
   private newPresenter: typeof createPresenter | undefined;
-  private shown: { run: Summary | undefined; files: FileChange[] } = { run: undefined, files: [] };
+  private shown: { run?: Summary; beside: Beside } = { beside: { files: [], unsentComments: 0 } };
   private readonly revealed = new Set<string>();
   private redraw: NodeJS.Timeout | undefined;
 
@@ -43,8 +42,8 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     webview.html = panelDocument(webview.asWebviewUri(dist).toString(), webview.cspSource);
   }
 
-  show(run: Summary | undefined, files: FileChange[] = []): void {
-    this.shown = { run, files };
+  show(run: Summary | undefined, beside: Beside): void {
+    this.shown = { run, beside };
     this.drawSoon();
     const approval = run?.decisions.find(({ kind }) => kind === 'plan_approval');
     if (!run || !approval) return;
@@ -70,7 +69,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
     try {
       await this.act(message);
     } finally {
-      if (message.type === 'request') {
+      if (message.type === 'request' || message.type === 'more') {
         this.draw();
         this.post({ type: 'answered' });
       }
@@ -84,7 +83,7 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private draw(): void {
     clearTimeout(this.redraw);
     this.redraw = undefined;
-    if (this.present) this.post(this.present(this.shown.run, this.shown.files, Date.now()));
+    if (this.present) this.post(this.present(this.shown.run, this.shown.beside, Date.now()));
   }
 
   private post(message: ToPanel): void {

@@ -1,19 +1,18 @@
 import { inert } from '../../core/base/text';
 import type { Summary } from '../../core/views/summary';
-import type { FileChange } from '../../runtime/store/changes';
-import type { Brief, PanelRun, ToPanel } from './messages';
+import type { Beside, Brief, PanelRun, ToPanel } from './messages';
 import { panelRunOf } from './panel-run';
 
 /** Makes the messages for one loaded page. A brief is large and seldom changes, so the page is sent each only once. */
-export function createPresenter(): (run: Summary | undefined, files: FileChange[], now: number) => ToPanel {
+export function createPresenter(): (run: Summary | undefined, beside: Beside, now: number) => ToPanel {
   let sentBrief: string | undefined;
-  return (run, files, now) => {
+  return (run, beside, now) => {
     const brief = inertJson(run?.brief ?? null);
     const isNew = brief !== sentBrief;
     sentBrief = brief;
     return {
       type: 'show',
-      run: run ? (JSON.parse(inertJson(panelRunOf(run, files, now))) as PanelRun) : null,
+      run: run ? (JSON.parse(inertJson(panelRunOf(run, beside, now))) as PanelRun) : null,
       brief: isNew ? (JSON.parse(brief) as Brief | null) : 'unchanged',
     };
   };

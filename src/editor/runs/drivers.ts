@@ -24,6 +24,8 @@ export class Drivers {
     requireTrust();
     const { startRun } = await import('../../runtime/driver/driver');
     await this.hold(project, await startRun(project, setup, this.options()));
+    for (const view of ['belay.tasks.focus', 'belay.plan.focus'])
+      await vscode.commands.executeCommand(view, { preserveFocus: true });
   }
 
   async resume({ project, run }: OpenRun, request: { note?: string; limits?: Partial<Limits> } = {}): Promise<void> {
@@ -38,6 +40,12 @@ export class Drivers {
     const { send } = await import('../../runtime/driver/requests');
     const after = await send(open.project, open.run.id, request);
     if (unblocks(request) && after.awaitsDriver) await this.resume(open);
+  }
+
+  /** Drives a run that has been given something to do, unless somebody does. */
+  async takeOver(open: OpenRun): Promise<void> {
+    const { readSummary } = await import('../../runtime/store/summaries');
+    if ((await readSummary(open.project, open.run.id)).awaitsDriver) await this.resume(open);
   }
 
   /** Ends this window's agents and records nothing, so that its runs can resume after a reload. */

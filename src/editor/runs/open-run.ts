@@ -31,3 +31,8 @@ export function targetOf({ project, run }: OpenRun, part: Omit<Ref, 'root' | 'ru
 export function can({ run }: OpenRun, action: Action): boolean {
   return run.actions.includes(action);
 }
+
+/** The person's comments that the next link of the chain will take up. */
+export function waitingComments({ findings }: Summary): number {
+  return findings.filter(({ source, isOpen }) => source === 'person' && isOpen).length;
+}

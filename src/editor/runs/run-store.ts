@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../../core/views/summary';
 import type { Project } from '../../runtime/store/project';
-import { runIds, watchRuns } from '../../runtime/store/summaries';
+import { runIds, watchRuns } from '../../runtime/store/listing';
 import { Batch } from '../batch';
 import type { OpenRun, Ref } from './open-run';
 import type { Projects } from './projects';
@@ -62,6 +62,14 @@ export class RunStore implements vscode.Disposable {
     const { current } = this;
     const isNews = ({ run }: OpenRun): boolean => run.end === null || this.justEnded.has(run.id);
     return this.followed.filter((open) => open === current || (isNews(open) && isInThisCheckout(open)));
+  }
+
+  /** Those that the person has to do with now, the current one first. One that was merely the newest is not. */
+  get atHand(): OpenRun[] {
+    const { current } = this;
+    return this.shown
+      .filter(({ run }) => run.end === null || run.id === this.selected || this.justEnded.has(run.id))
+      .sort((a, b) => Number(b === current) - Number(a === current));
   }
 
   find(runId: string | undefined): OpenRun | undefined {

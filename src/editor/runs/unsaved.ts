@@ -1,6 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { listOf, plural } from '../../core/base/text';
+import { resultSpan } from '../../runtime/commands/diff';
+import { filesBetween } from '../../runtime/store/changes';
+import type { OpenRun } from './open-run';
 import { relativeWithin } from './paths';
 import type { Projects } from './projects';
 
@@ -19,9 +22,7 @@ export async function offerToSave(
 ): Promise<boolean> {
   const isTouched = (uri: vscode.Uri): boolean =>
     places.some((place) => [uri.fsPath, projects.realPathOf(uri)].some((file) => relativeWithin(place, file) !== null));
-  const unsaved = [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isTouched(uri),
-  );
+  const unsaved = unsavedDocuments().filter(({ uri }) => isTouched(uri));
   if (unsaved.length === 0) return true;
   const names = listOf(unsaved.map(({ uri }) => path.basename(uri.fsPath)));
   const [save, skip] = [`Save and ${action}`, `${action} Without Saving`];
@@ -33,4 +34,20 @@ export async function offerToSave(
   );
   if (answer !== save) return answer === skip;
   return (await Promise.all(unsaved.map((document) => Promise.resolve(document.save())))).every(Boolean);
+}
+
+/** Every file that the run or its chain has changed, in the checkout and in its worktree. */
+export async function placesOf({ project, run }: OpenRun): Promise<string[]> {
+  const files = new Set<string>();
+  if (unsavedDocuments().length === 0) return [];
+  const chain = await resultSpan(project, run.id);
+  for (const { from, to } of chain ? [chain, ...run.changes] : run.changes) {
+    for (const { path: file, oldPath } of await filesBetween(project, from, to)) files.add(file).add(oldPath ?? file);
+  }
+  return [...files].flatMap((file) => [path.join(run.root, file), path.join(run.workdir, file)]);
+}
+
+function unsavedDocuments(): (vscode.TextDocument | vscode.NotebookDocument)[] {
+  const { textDocuments, notebookDocuments } = vscode.workspace;
+  return [...textDocuments, ...notebookDocuments].filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isSample } from '../../runtime/commands/demo';
 import type { Project } from '../../runtime/store/project';
-import { runIds } from '../../runtime/store/summaries';
+import { runIds } from '../../runtime/store/listing';
 import { execute } from '../messages';
 import type { Projects } from '../runs/projects';
 import { configuredFor } from '../settings';

@@ -162,7 +162,5 @@ export class Starter {
 
   private async start(project: Project, request: RunRequest): Promise<void> {
     await this.drivers.start(project, await prepareRun(project, request));
-    await vscode.commands.executeCommand('belay.tasks.focus', { preserveFocus: true });
-    await vscode.commands.executeCommand('belay.plan.focus', { preserveFocus: true });
   }
 }

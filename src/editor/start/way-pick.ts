@@ -1,14 +1,16 @@
 // The one pick that starts a run: the ways to go about it, and the terms that will apply.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../core/base/errors';
+import { FileError, UserError } from '../../core/base/errors';
 import { plural } from '../../core/base/text';
 import { limitsFor } from '../../core/model/limits';
+import { listingOf } from '../../core/model/listing';
 import { policyFor } from '../../core/model/policy';
 import type { Setup } from '../../core/model/setup';
 import { termsOf } from '../../core/views/terms';
 import { NoAgent, NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
 import type { Project } from '../../runtime/store/project';
+import { openAtFault, titleToOpen } from '../messages';
 import { explain } from '../remedies';
 import { label, wrapped } from '../safe-text';
 import { changeOption, type Draft, type OptionGroup } from './options';
@@ -20,10 +22,10 @@ export interface Way {
   request: Pick<RunRequest, 'preset' | 'planOnly' | 'base'>;
 }
 
-type Item = vscode.QuickPickItem & { way?: Way; group?: OptionGroup };
+type Item = vscode.QuickPickItem & { way?: Way; group?: OptionGroup; fault?: FileError; isInert?: boolean };
 
 const OPTIONS_BUTTON = { iconPath: new vscode.ThemeIcon('gear'), tooltip: 'Change Options' };
-const ROW_CHARS = 80;
+const ROW_CHARS = 70;
 
 /** The way that the person chose, and the request with any options that they changed. */
 export async function pickWay(
@@ -35,7 +37,8 @@ export async function pickWay(
   const draft: Draft = { request, setup: null, folder: path.join(project.root, project.folder) };
   for (;;) {
     const picked = await showWhenReady(title, itemsFor(project, ways, draft));
-    if (!picked) return undefined;
+    if (picked?.fault) await openAtFault(picked.fault);
+    if (!picked || picked.fault) return undefined;
     if (picked.way) return { way: picked.way, request: draft.request };
     draft.request = (await changeOption(draft, picked.group)) ?? draft.request;
   }
@@ -50,7 +53,8 @@ function showWhenReady(title: string, items: Promise<Item[]>): Promise<Omit<Item
     items.then((ready) => Object.assign(pick, { items: ready, busy: false }), reject);
     pick.onDidTriggerButton(() => void items.then(() => resolve({}), reject));
     pick.onDidAccept(() => {
-      if (pick.selectedItems[0]) resolve(pick.selectedItems[0]);
+      const [item] = pick.selectedItems;
+      if (item && !item.isInert) resolve(item);
     });
     pick.onDidHide(() => resolve(undefined));
     pick.show();
@@ -63,16 +67,22 @@ async function itemsFor(project: Project, ways: Way[], draft: Draft): Promise<It
   try {
     const setup = (draft.setup = await prepareRun(project, { goal: common.from ? undefined : 'Preview', ...common }));
     const open = ways.filter((way) => fits(way, draft.request));
-    return [...open.map((way) => wayItem(way, setup)), separator('will apply'), ...termItems(setup, draft.request)];
+    return [
+      ...open.map((way) => wayItem(way, setup)),
+      separator('will apply'),
+      ...termItems(setup, draft.request),
+      ...readingItems(setup),
+    ];
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof NoAgent || error instanceof NoTasks) throw error;
-    const lines = wrapped(explain(error), ROW_CHARS).map((line, row) => ({
-      label: `$(${row ? 'blank' : 'error'}) ${line}`,
-    }));
+    const description = 'The run cannot start as it is';
     return [
-      { label: '$(gear) Change Options', description: 'The run cannot start as it is' },
-      separator('why'),
-      ...lines,
+      ...(error instanceof FileError
+        ? [{ label: `$(go-to-file) ${titleToOpen(error)}`, description, fault: error }]
+        : []),
+      { label: '$(gear) Change Options', description: error instanceof FileError ? undefined : description },
+      separator(''),
+      ...textItems('error', explain(error).replaceAll(project.root + path.sep, '')),
     ];
   }
 }
@@ -108,6 +118,25 @@ function termItems(setup: Setup, { autopilot, planOnly }: RunRequest): Item[] {
       group: 'more',
     },
   ];
+}
+
+/** What there is to know before the start: cautions on the agents, and what a task list was read as. */
+function readingItems({ cautions = [], contract, listing }: Setup): Item[] {
+  const parts = Object.entries(listingOf(contract, listing)).filter(([, lines]) => lines.length > 0);
+  return [
+    ...cautions.flatMap((caution) => textItems('warning', caution)),
+    ...parts.flatMap(([name, lines]) => [
+      separator(`${name.toLowerCase()}: ${lines.length}`),
+      ...lines.map((line) => ({
+        label: `$(${name === 'Left out' ? 'circle-slash' : 'list-flat'}) ${label(line)}`,
+        isInert: true,
+      })),
+    ]),
+  ];
+}
+
+function textItems(icon: string, text: string): Item[] {
+  return wrapped(text, ROW_CHARS).map((line, row) => ({ label: `$(${row ? 'blank' : icon}) ${line}`, isInert: true }));
 }
 
 function separator(text: string): Item {

@@ -51,8 +51,9 @@ export function findingRow(open: OpenRun, finding: FindingView, now?: ReturnType
   };
 }
 
-function iconOf({ fate, severity }: FindingView): Icon {
+function iconOf({ fate, severity, source }: FindingView): Icon {
   if (fate === 'fixed' || fate === 'merged') return ICONS.pass;
   if (fate === 'rejected' || fate === 'accepted') return ['circle-slash', 'disabledForeground'];
+  if (fate === 'open' && source === 'person') return ['comment'];
   return fate === 'disputed' ? ['law', SEVERITY_ICONS[severity][1]] : SEVERITY_ICONS[severity];
 }

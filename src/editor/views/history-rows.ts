@@ -14,9 +14,18 @@ export type Entry = OpenRun | { ref: Ref; problem: string };
 /** Runs by the day on which they started, from entries that are newest first. */
 export function dayRows(entries: readonly Entry[], now: number): Row[] {
   const days = new Map<string, Row[]>();
-  for (const entry of entries) {
+  const runs = new Map(entries.flatMap((entry) => ('run' in entry ? [[entry.run.id, entry] as const] : [])));
+  const continued = new Set([...runs.values()].map(({ run }) => run.continues));
+  const chainTo = (open: OpenRun): OpenRun[] => {
+    const earlier = runs.get(open.run.continues ?? '');
+    return [...(earlier ? chainTo(earlier) : []), open];
+  };
+  for (const entry of entries.filter((each) => !('run' in each && continued.has(each.run.id)))) {
     const day = dayOf('run' in entry ? entry.run.startedAt : timeIn(entry.ref.runId), now);
-    days.set(day, [...(days.get(day) ?? []), 'run' in entry ? runRow(entry) : unreadableRow(entry.ref, entry.problem)]);
+    days.set(day, [
+      ...(days.get(day) ?? []),
+      'run' in entry ? chainRow(entry, chainTo(entry)) : unreadableRow(entry.ref, entry.problem),
+    ]);
   }
   return [...days].map(([day, children]) => ({ id: day, label: day, children, unfolded: true }));
 }
@@ -39,6 +48,24 @@ function unreadableRow(ref: Ref, problem: string): Row {
     description: label(problem),
     tooltip: markdownText(problem),
     icon: ICONS.unknown,
+  };
+}
+
+/** A chain goes by its first goal, and stands where its last link does. */
+function chainRow(last: OpenRun, links: OpenRun[]): Row {
+  const row = runRow(last);
+  const [first = last] = links;
+  if (first === last) return row;
+  return {
+    ...row,
+    id: `${first.run.id}/chain`,
+    label: label(first.run.goal, 60),
+    description: dotted(
+      last.run.title,
+      last.run.shipped.length > 0 && 'shipped',
+      plural(links.length - 1, 'follow-up'),
+    ),
+    children: links.map(runRow),
   };
 }
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/base/errors';
 import type { Project } from '../../runtime/store/project';
-import { runIds } from '../../runtime/store/summaries';
+import { runIds } from '../../runtime/store/listing';
 import type { OpenRun } from '../runs/open-run';
 import type { Entry } from './history-rows';
 
@@ -30,6 +30,13 @@ export class HistoryShelf {
       .sort((a, b) => (a.id < b.id ? 1 : -1))
       .slice(0, this.count);
     const entries = await Promise.all(newest.map(async ({ project, id }) => this.live(id) ?? this.entry(project, id)));
+    // A chain is one thing, so its earlier links come along from whatever page they are on.
+    for (const entry of entries) {
+      const earlier = 'run' in entry && entry.run.continues;
+      if (!earlier || entries.some((other) => ('run' in other ? other.run.id : other.ref.runId) === earlier)) continue;
+      if (listed.some(({ ids }) => ids.includes(earlier)))
+        entries.push(this.live(earlier) ?? (await this.entry(entry.project, earlier)));
+    }
     return { entries, older: listed.reduce((sum, { ids }) => sum + ids.length, 0) - entries.length };
   }
 

@@ -1,7 +1,9 @@
 // Gives the Plan panel its run, and carries out what is done there.
 import * as vscode from 'vscode';
+import type { Summary } from '../../core/views/summary';
 import type { FileChange } from '../../runtime/store/changes';
 import type { CommandId } from '../commands/ids';
+import type { Drafts } from '../comments/drafts';
 import { pendingDecisions } from '../decisions/announcer';
 import { execute, showError } from '../messages';
 import type { PanelAction, PanelCommand } from '../plan-panel/messages';
@@ -26,17 +28,21 @@ const COMMANDS: Record<PanelCommand, CommandId> = {
   'run-plan': 'belay.runPlan',
   'edit-plan': 'belay.openPlan',
   report: 'belay.openReport',
+  'send-comments': 'belay.sendComments',
+  'earlier-link': 'belay.openRun',
+  'later-link': 'belay.openRun',
 };
 
 interface Parts {
   projects: Projects;
   store: RunStore;
   drivers: Drivers;
+  drafts: Drafts;
   log: vscode.LogOutputChannel;
 }
 
 export function registerPlanView(extensionUri: vscode.Uri, parts: Parts): vscode.Disposable {
-  const { store, log } = parts;
+  const { store, drafts, log } = parts;
   const panel = new PlanPanel(extensionUri, (action) =>
     carryOut(action, parts).catch((error: unknown) => showError(log, error)),
   );
@@ -49,17 +55,19 @@ export function registerPlanView(extensionUri: vscode.Uri, parts: Parts): vscode
     const of = current && listsFiles(current) ? `${current.run.id} ${current.run.changes.length}` : undefined;
     if (current && of && files?.of !== of) {
       const asked = (files = { of, changes: [] as FileChange[] });
-      import('../../runtime/store/changes')
-        .then(({ runFiles }) => runFiles(current.project, current.run))
+      import('../commands/inspect')
+        .then(({ resultFiles }) => resultFiles(current))
         .then((changes) => (asked.changes = changes))
         .then(update, (error: unknown) => log.warn('Could not list the changed files', error));
     }
-    panel.show(current?.run, of ? files?.changes : []);
+    const unsentComments = current ? drafts.of(current.run.id).length : 0;
+    panel.show(current?.run, { files: of && files ? files.changes : [], unsentComments });
   };
   return vscode.Disposable.from(
     panel,
     vscode.window.registerWebviewViewProvider('belay.plan', panel),
     store.onDidChange(update),
+    drafts.onDidChange(update),
   );
 }
 
@@ -77,6 +85,13 @@ function bringNewBriefForward(store: RunStore, seen: Set<string>): void {
   seen.add(next.key);
 }
 
+/** What a button's command is about, where that is not simply the run. */
+function partFor(command: PanelCommand, { redo, continues, next, id }: Summary): Partial<Ref> {
+  if (command === 'redo') return { checkpoint: redo ?? undefined };
+  if (command === 'earlier-link') return { runId: continues ?? id };
+  return command === 'later-link' ? { runId: next ?? id } : {};
+}
+
 async function carryOut(action: PanelAction, { projects, store, drivers }: Parts): Promise<void> {
   const open = store.find(action.runId ?? undefined);
   const run = (command: CommandId, part?: Partial<Ref>, ...more: unknown[]): Promise<void> =>
@@ -84,10 +99,9 @@ async function carryOut(action: PanelAction, { projects, store, drivers }: Parts
   switch (action.type) {
     case 'command':
       if (action.command === 'apply') return run(COMMANDS.apply, {}, 'apply');
-      return run(
-        COMMANDS[action.command],
-        action.command === 'redo' ? { checkpoint: open?.run.redo ?? undefined } : {},
-      );
+      return run(COMMANDS[action.command], open && partFor(action.command, open.run));
+    case 'more':
+      return run('belay.askForMore', {}, action.text);
     case 'open-finding':
       return run('belay.openFinding', { finding: action.finding });
     case 'open-transcript':

@@ -48,6 +48,7 @@ describe('the manifest', () => {
       ...settings.map(([name]) => name),
       'belay.status',
       'belay.hasRuns',
+      'belay.hasComments',
       'belay.noAgent',
     ];
     allAmong(captures(source, /'(belay\.[\w.]+)'/g), [...commands, ...others]);

@@ -26,6 +26,8 @@ import {
   world,
 } from '../../support/world';
 
+const NOTHING = { files: [], unsentComments: 0 };
+
 async function viewOf(w: World, { id }: Result): Promise<Summary> {
   return readSummary(await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a test' }), id);
 }
@@ -121,7 +123,7 @@ describe('the brief of a revised plan', () => {
 
   it('reaches the page once, with no escapes, and with nothing of a command hidden', () => {
     const present = createPresenter();
-    const [first, second] = [present(view, [], 0), present(view, [], 0)];
+    const [first, second] = [present(view, NOTHING, 0), present(view, NOTHING, 0)];
     assert.ok(first.type === 'show' && first.brief !== 'unchanged' && second.type === 'show');
     assert.equal(first.brief?.summary, 'Add numbers');
     const own = first.brief?.checks.find(({ id }) => id === 'own');
@@ -133,7 +135,7 @@ describe('the brief of a revised plan', () => {
 
 describe('the report in the panel', () => {
   async function reportAfter(w: World, ...args: string[]): Promise<PanelRun> {
-    return panelRunOf(await viewOf(w, await w.quick(...args)), [], 0);
+    return panelRunOf(await viewOf(w, await w.quick(...args)), NOTHING, 0);
   }
   const proofOf = (run: PanelRun): unknown[] =>
     ['checks', 'review'].map((row) => run.report?.proof.find(({ id }) => id === row)?.state);
@@ -164,7 +166,7 @@ describe('the report in the panel', () => {
     const w = world({ worker: [FIX] });
     const result = await w.quick('--isolation', 'worktree');
     const lead = async (): Promise<unknown[]> => {
-      const { title, commands } = panelRunOf(await viewOf(w, result), [], 0);
+      const { title, commands } = panelRunOf(await viewOf(w, result), NOTHING, 0);
       return [title, commands];
     };
     assert.deepEqual(await lead(), ['Succeeded in a worktree', ['apply', 'view-changes', 'ship', 'undo']]);
@@ -206,7 +208,7 @@ describe('messages from the panel', () => {
 describe('a run that only planned', () => {
   it('offers to run or edit its plan', async () => {
     const w = world(planning());
-    const run = panelRunOf(await viewOf(w, await w.belay('run', GOAL, '--plan-only')), [], 0);
+    const run = panelRunOf(await viewOf(w, await w.belay('run', GOAL, '--plan-only')), NOTHING, 0);
     assert.deepEqual([run.title, run.commands], ['Planned', ['run-plan', 'edit-plan']]);
   });
 });

@@ -232,6 +232,7 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
     findings: [
       {
         id: 'F-4',
+        source: 'reviewer',
         severity: 'H',
         fate: 'open',
         isOpen: true,
@@ -241,6 +242,7 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
       },
       {
         id: 'F-3',
+        source: 'person',
         severity: 'L',
         fate: 'fixed',
         isOpen: false,
@@ -265,6 +267,10 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
     ],
     callCount: 5,
     notices: ['Only one vendor is installed, so it also reviews.'],
+    unclear: ['notes.txt'],
+    links: { earlier: true, later: false },
+    more: null,
+    unsentComments: 0,
     report: null,
     ...more,
   };
@@ -273,11 +279,19 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
 export const DISPUTE: PanelDecision = {
   ...choice('D4', 'dispute'),
   title: 'Settle a dispute',
+  choosable: [],
   passages: [
     { heading: 'Finding', icon: 'warning', text: 'A field that starts with = runs as a formula' },
     { heading: 'Worker', icon: 'hubot', text: `${'Only numbers reach the writer. '.repeat(30)}See the parser.` },
     { heading: 'Code of F-4', icon: 'code', text: 'src/csv.js:3 · return field', finding: 'F-4' },
   ],
+};
+
+export const REVIEW_RESULT: PanelDecision = {
+  ...choice('D5', 'review_result'),
+  title: 'Fix the findings?',
+  choosable: ['F-1', 'F-2', 'F-3'],
+  passages: [{ heading: 'Question', icon: 'question', text: 'The review ended with 3 findings. Fix now?' }],
 };
 
 export function awaitingApproval(shape = THREE): Shown & { run: PanelRun; brief: Brief } {
@@ -302,6 +316,7 @@ export function ended(more: Partial<PanelRun> = {}): Shown & { run: PanelRun } {
     title: 'Succeeded',
     detail: 'Every check passed, and the review found nothing open.',
     commands: ['view-changes', 'ship', 'undo'],
+    more: { comments: 0 },
     report: {
       criteria: [
         {

@@ -2,7 +2,16 @@ import assert from 'node:assert/strict';
 import type { Browser, Locator } from 'playwright-core';
 import type { FromPanel } from '../../../src/editor/plan-panel/messages';
 import { openPanel, type PanelPage, type Shown, startPanelBrowser, THEME_NAMES } from './page';
-import { awaitingApproval, awaitingAttestation, DISPUTE, ended, shapeOf, TWENTY_FIVE, working } from './samples';
+import {
+  awaitingApproval,
+  awaitingAttestation,
+  DISPUTE,
+  ended,
+  REVIEW_RESULT,
+  shapeOf,
+  TWENTY_FIVE,
+  working,
+} from './samples';
 
 describe('the Plan webview', () => {
   let browser: Browser;
@@ -78,6 +87,26 @@ describe('the Plan webview', () => {
       assert.deepEqual(await panel.posted(), answer({ option: 'revise', note: 'Use semicolons' }));
     });
 
+    it('sends notes on single parts with a request for changes, which then needs no text', async () => {
+      await panel.show(awaitingApproval());
+      await panel.unfoldAll();
+      for (const name of ['T2', 'AC-1', 'Approach', 'T3']) {
+        await button(`Add a note on ${name}`).click();
+        await panel.page.getByRole('textbox', { name: `Note on ${name}` }).fill(`Rethink ${name}`);
+      }
+      await button('Remove the note on T3').click();
+      await button('Request changes').click();
+      await button('Request changes').click();
+      const parts = Object.entries({ T2: 'T2', 'AC-1': 'AC-1', scope: 'Approach' }).map(([id, name]) => ({
+        id,
+        note: `Rethink ${name}`,
+      }));
+      assert.deepEqual(await panel.posted(), answer({ option: 'revise', note: '', parts }));
+      await panel.show(working());
+      await button('Plan').click();
+      assert.equal(await button(/note on/).count(), 0);
+    });
+
     it('keeps edits while hidden, refuses a bad limit, and sends only what was edited', async () => {
       await panel.show(awaitingApproval());
       await button(/^Profile and limits/).click();
@@ -149,6 +178,33 @@ describe('the Plan webview', () => {
         { type: 'open-finding', runId: 'run-1', finding: 'F-4' },
         { type: 'request', runId: 'run-1', request },
       ]);
+    });
+
+    it('fixes some findings and rejects the others in one answer', async () => {
+      await panel.show(working(undefined, { decisions: [REVIEW_RESULT] }));
+      await panel.page.getByRole('checkbox', { name: 'Fix F-2' }).click();
+      await button('Fix 2, reject 1').click();
+      await panel.page.getByRole('textbox', { name: 'Why reject F-2?' }).fill('By design');
+      await button('Fix 2, reject 1').click();
+      const request = { type: 'answer', decision: 'D5', option: 'fix', note: 'By design', only: ['F-1', 'F-3'] };
+      assert.deepEqual(await panel.posted(), [{ type: 'request', runId: 'run-1', request }]);
+    });
+
+    it('asks for more once, with text or with comments alone, and names unclear changes', async () => {
+      await panel.show(ended());
+      assert.match(await text(), /cannot tell who changed notes\.txt/);
+      const box = panel.page.getByRole('textbox', { name: 'What should change next?' });
+      await box.press('Control+Enter');
+      await box.fill('Add a header');
+      await button('Ask for More').dblclick();
+      await panel.send({ type: 'answered' });
+      await box.fill('');
+      await panel.show(ended({ more: { comments: 2 } }));
+      await button('Ask for More, with 2 comments').click();
+      assert.deepEqual(
+        await panel.posted(),
+        ['Add a header', ''].map((text) => ({ type: 'more', runId: 'run-1', text })),
+      );
     });
 
     it('leads to transcripts, findings and its plan', async () => {
@@ -223,7 +279,7 @@ describe('the Plan webview', () => {
 
   const FACES: Record<string, Shown> = {
     brief: awaitingApproval(),
-    'live run': working(undefined, { decisions: [DISPUTE] }),
+    'live run': working(undefined, { decisions: [DISPUTE, REVIEW_RESULT] }),
     report: awaitingAttestation(),
   };
   const HOSTILE = [
