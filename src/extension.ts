@@ -14,6 +14,7 @@ import { registerProblems } from './editor/findings/problems';
 import { Threads } from './editor/findings/threads';
 import { FindingTracker } from './editor/findings/tracker';
 import { showError } from './editor/messages';
+import { QueueView } from './editor/queue/queue-view';
 import { pickUpAfterReload } from './editor/runs/after-reload';
 import { Drivers } from './editor/runs/drivers';
 import { Projects } from './editor/runs/projects';
@@ -48,9 +49,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const drafts = new Drafts(projects, store, context.workspaceState);
   const announcer = new Announcer(store, context.workspaceState);
   const history = new HistoryView(projects, store, log);
+  const queue = new QueueView(projects, store, log);
 
   context.subscriptions.push(
-    ...[projects, store, pages, logs, tracker, threads, drafts, announcer, history],
+    ...[projects, store, pages, logs, tracker, threads, drafts, announcer, history, queue],
     registerCommands(context.extension, {
       projects,
       store,
@@ -61,11 +63,12 @@ export function activate(context: vscode.ExtensionContext): void {
       drafts,
       pages,
       history,
+      queue,
       log,
     }),
     registerTasksView(store),
     registerFindingsView(store, tracker),
-    registerPlanView(context.extensionUri, { projects, store, drivers, drafts, log }),
+    registerPlanView(context, { projects, store, drivers, drafts, log }),
     registerStatusBar(store),
     registerContextKeys(store),
     announceOutcomes(store),

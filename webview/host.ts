@@ -1,19 +1,8 @@
 // The webview's line to the extension.
 import { useEffect, useState } from 'preact/hooks';
-import type { FromPanel, PanelCommand, ToPanel } from '../src/editor/plan-panel/messages';
+import type { FromPanel, Kept, PanelCommand, ToPanel } from '../src/editor/plan-panel/messages';
 
-/** What the person has typed, folded or chosen, by run, the one on show first. VS Code keeps it for the panel. */
-interface Memory {
-  runs?: { id: string; values: Record<string, unknown> }[];
-}
-
-const MOST_RUNS_REMEMBERED = 20;
-
-declare function acquireVsCodeApi(): {
-  postMessage(message: FromPanel): void;
-  getState(): Memory | undefined;
-  setState(memory: Memory): void;
-};
+declare function acquireVsCodeApi(): { postMessage(message: FromPanel): void };
 
 // VS Code hands this out once per document.
 const vscode = acquireVsCodeApi();
@@ -51,20 +40,19 @@ export function useSending(): [boolean, (message: FromPanel) => void] {
   return [isSending, send];
 }
 
-export function rememberFor(runId: string): void {
-  const runs = vscode.getState()?.runs ?? [];
-  if (runs[0]?.id === runId) return;
-  const shown = runs.find(({ id }) => id === runId) ?? { id: runId, values: {} };
-  vscode.setState({ runs: [shown, ...runs.filter((run) => run !== shown)].slice(0, MOST_RUNS_REMEMBERED) });
+let shown = { runId: '', values: {} as Kept };
+
+export function rememberFor(runId: string, values: Kept): void {
+  shown = { runId, values };
 }
 
-/** State that outlasts the document. Until it is set, it follows `initial`. */
+/** State that the extension keeps for the run on show, so that it outlasts the document. Until it is set, it follows `initial`. */
 export function useRemembered<T>(key: string, initial: T): [T, (value: T) => void] {
   const [, redraw] = useState({});
   const remember = (value: T): void => {
-    const [shown, ...others] = vscode.getState()?.runs ?? [];
-    if (shown) vscode.setState({ runs: [{ ...shown, values: { ...shown.values, [key]: value } }, ...others] });
+    shown.values[key] = value;
+    post({ type: 'keep', ...shown });
     redraw({});
   };
-  return [(vscode.getState()?.runs?.[0]?.values[key] as T | undefined) ?? initial, remember];
+  return [(shown.values[key] as T | undefined) ?? initial, remember];
 }

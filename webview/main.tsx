@@ -34,7 +34,7 @@ let brief: Brief | null = null;
 listen((message) => {
   if (message.type !== 'show') return;
   if (message.brief !== 'unchanged') brief = message.brief;
-  if (message.run) rememberFor(message.run.id);
+  if (message.run && message.kept) rememberFor(message.run.id, message.kept);
   render(<Panel key={message.run?.id} run={message.run} brief={brief} />, document.body);
 });
 post({ type: 'ready' });

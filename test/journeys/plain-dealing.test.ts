@@ -1,17 +1,25 @@
 // What the editor says, it does.
 import assert from 'node:assert/strict';
+import { startGitHub } from '../support/github-server';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
 import { GREEN_TEST, openDesk } from './desk';
 import { goingOn } from './going-on';
 import { panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
+import { type GitHub, nightShift } from './night';
 
 describe('plain dealing in the editor', function () {
   this.timeout(240_000);
-  const wb = openDesk();
+  let github: GitHub;
+  const wb = openDesk(async (w) => {
+    github = await startGitHub(w);
+    return w.env;
+  });
+  after(() => github?.close());
   const { w, script } = wb;
 
   goingOn(wb);
+  nightShift(wb, () => github);
 
   it('opens a faulty configuration at its line, sets the project up, and verifies a change', async () => {
     const { ui } = wb;

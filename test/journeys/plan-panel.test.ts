@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
-import { DONE, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
+import { DONE, exits, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
 import { SETTINGS } from './journey';
 
 const HOSTILE = '<img src=x> [quit](command:workbench.action.quit)';
@@ -24,7 +24,6 @@ describe('the Plan panel', function () {
   this.timeout(300_000);
   this.bail(true);
   let w: World;
-  let runId: string;
   let bench: Workbench;
   const button = (name: string | RegExp): Locator => bench.ui.plan.getByRole('button', { name, exact: true });
   const shows = (text: string | RegExp): Promise<void> => bench.ui.plan.getByText(text).first().waitFor();
@@ -40,6 +39,10 @@ describe('the Plan panel', function () {
         ],
       }),
     );
+    w.script({ worker: [{ reply: { status: 'blocked', summary: 'It needs a key' } }] });
+    exits(await w.quick(), 4);
+    w.outside('stage/calls.jsonl', '');
+    w.script(script);
     bench = await startWorkbench({
       folder: w.root,
       settings: SETTINGS,
@@ -56,7 +59,6 @@ describe('the Plan panel', function () {
     await bench.ui.enter(/goal|done/i, GOAL);
     await bench.ui.pick('Plan first');
     await shows('Plan v1');
-    ({ id: runId } = await w.belay('status'));
     assert.equal(await bench.ui.plan.getByRole('heading', { level: 1 }).innerText(), `Add the operands ${HOSTILE}`);
     assert.equal(await bench.ui.plan.locator('a, img').count(), 0);
     assert.equal(await bench.page.locator('iframe:focus, .auxiliarybar :focus').count(), 0);
@@ -85,9 +87,6 @@ describe('the Plan panel', function () {
   it('keeps a plan and its edits through a look at another run and a reload, and runs nothing', async () => {
     await button(/^Profile and limits/).click();
     await bench.ui.plan.getByRole('textbox', { name: 'Cost in USD' }).fill('2.5');
-    w.write('README.md', '# Mine\n');
-    await w.belay('verify');
-    w.git('checkout', 'README.md');
     await bench.ui.showActivity('Explorer');
     const history = await bench.ui.expand('Belay History');
     await history.getByRole('treeitem', { name: /· Blocked/ }).click();
@@ -107,7 +106,7 @@ describe('the Plan panel', function () {
     await button('maker is working on T1').waitFor();
     await shows(/^\d of 7$/);
     await shows('unknown, limit $2.50');
-    const { limits } = (await w.belay('status', runId)).json;
+    const { limits } = (await w.belay('status')).json;
     assert.deepEqual([limits.max_iterations, limits.max_cost], [7, 2.5]);
   });
 
@@ -115,7 +114,7 @@ describe('the Plan panel', function () {
     w.release('turn');
     await heading('Ready for you to sign');
     await shows('The code reads well');
-    assert.equal((await w.belay('status', runId)).outcome, null);
+    assert.equal((await w.belay('status')).outcome, null);
     await button('Attest').click();
     await heading('Succeeded');
     await shows('Passing on the final code');

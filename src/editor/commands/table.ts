@@ -9,6 +9,7 @@ import { FindingActions } from '../findings/actions';
 import type { Threads } from '../findings/threads';
 import type { FindingTracker } from '../findings/tracker';
 import { requireTrust } from '../messages';
+import type { QueueView } from '../queue/queue-view';
 import type { Drivers } from '../runs/drivers';
 import { targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
@@ -34,11 +35,12 @@ export interface Parts {
   drafts: Drafts;
   pages: Pages;
   history: HistoryView;
+  queue: QueueView;
   log: vscode.LogOutputChannel;
 }
 
 export function tableOf(parts: Parts): Record<CommandId, Handler> {
-  const { projects, store, drivers, announcer, tracker, threads, drafts, pages, history, log } = parts;
+  const { projects, store, drivers, announcer, tracker, threads, drafts, pages, history, queue, log } = parts;
   const findings = new FindingActions(store, drivers, tracker, threads, pages);
   const decider = new Decider(store, drivers, announcer, findings);
   let loaded: Starter | undefined;
@@ -49,6 +51,7 @@ export function tableOf(parts: Parts): Record<CommandId, Handler> {
   };
   return {
     'belay.startLoop': async () => (await starter()).fromGoal(),
+    'belay.startFromIssues': async () => (await starter()).fromIssues(),
     'belay.runFile': async (file) => (await starter()).fromFile(uriIn(file)),
     'belay.runPlan': onRun(store, 'launch', async (open) => (await starter()).fromPlan(open)),
     'belay.reviewChanges': async (scm) => (await starter()).review(rootIn(scm)),
@@ -56,6 +59,13 @@ export function tableOf(parts: Parts): Record<CommandId, Handler> {
     'belay.tryDemo': async () => (await starter()).demo(),
     'belay.setUpProject': () => setUpProject(projects, pages),
     'belay.checkSetup': () => checkSetup(projects.host, pages),
+
+    'belay.runQueue': async () => (await import('../queue/commands')).runQueue(queue),
+    'belay.pauseQueue': async () => (await import('../queue/commands')).pauseQueue(queue),
+    'belay.cancelQueue': async () => (await import('../queue/commands')).endQueue(queue),
+    'belay.removeFromQueue': async (row) => (await import('../queue/commands')).remove(projects, queue, row),
+    'belay.removeFinished': async () => (await import('../queue/commands')).remove(projects, queue, null),
+    'belay.showQueueSummary': async () => (await import('../queue/commands')).showSummary(queue, pages),
 
     'belay.showDecisions': () => decider.showPending(),
     'belay.decide': onRun(store, 'decide', (open, ref) => decider.decide(open, ref)),

@@ -1,6 +1,7 @@
 // What the editor offers in a contract or a configuration file: completions, explanations and problems.
 import type { Problem } from '../../core/base/errors';
 import { parseConfig } from '../../formats/config';
+import { PREDEFINED_AGENTS } from '../../formats/config/agents';
 import { configJsonSchema, contractJsonSchema } from '../../formats/json-schemas';
 import { parseWorkFile } from '../../formats/work-file';
 import { cursorAt, type Cursor, type Path } from './cursor';
@@ -26,7 +27,6 @@ export interface Suggestion {
 
 /** A repository may not choose the programs that are started. */
 const USER_ONLY_KEYS = ['agents', 'notify'];
-const PREDEFINED_AGENTS = ['claude', 'codex'];
 
 /** For each key that names other entries of a contract, the list that holds them. */
 const REFERENCES = new Map([
@@ -99,8 +99,14 @@ function valueSuggestions(file: BelayFile, cursor: Cursor, schemas: Schema[]): S
 /** The ids and agents that the file itself defines. */
 function namesFor({ path, data }: Cursor): string[] {
   const key = path.findLast((step) => typeof step === 'string') ?? '';
-  if (key === 'agent' || key === 'fallback' || (path[0] === 'roles' && path.length === 2)) {
-    return [...PREDEFINED_AGENTS, ...keysOf(valueAt(data, ['agents']))];
+  if (
+    key === 'agent' ||
+    key === 'fallback' ||
+    path[0] === 'fallbacks' ||
+    path[0] === 'escalation' ||
+    (path[0] === 'roles' && path.length === 2)
+  ) {
+    return [...Object.keys(PREDEFINED_AGENTS), ...keysOf(valueAt(data, ['agents']))];
   }
   const list = REFERENCES.get(key);
   const entries = list === undefined ? undefined : valueAt(data, [list]);

@@ -52,6 +52,11 @@ const COMMAND = z.enum([
 export const FROM_PANEL = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({
+    type: z.literal('keep'),
+    runId: z.string().regex(/^\w[\w.-]*$/),
+    values: z.record(z.string(), z.unknown()),
+  }),
+  z.object({
     type: z.literal('request'),
     runId: z.string(),
     request: z.discriminatedUnion('type', [ANSWER, z.object({ type: z.literal('retry-now') })]),
@@ -69,10 +74,14 @@ export type PanelCommand = z.infer<typeof COMMAND>;
 
 /** What the panel asks the rest of the extension to do. */
 export type PanelAction =
-  Exclude<FromPanel, { type: 'ready' | 'request' }> | { type: 'request'; runId: string; request: Request };
+  Exclude<FromPanel, { type: 'ready' | 'keep' | 'request' }> | { type: 'request'; runId: string; request: Request };
+
+/** What the person has typed, folded or chosen for one run. */
+export type Kept = Record<string, unknown>;
 
 export type ToPanel =
-  | { type: 'show'; run: PanelRun | null; brief: Brief | null | 'unchanged' }
+  /** `kept` comes when the page turns to a run. */
+  | { type: 'show'; run: PanelRun | null; brief: Brief | null | 'unchanged'; kept?: Kept }
   /** The last answer has been recorded or refused. */
   | { type: 'answered' };
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Summary } from '../../core/views/summary';
 import { panelDocument } from './document';
+import type { PanelMemory } from './memory';
 import type { Beside, PanelAction, ToPanel } from './messages';
 import type { createPresenter } from './presenter';
 
@@ -15,13 +16,14 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private view: vscode.WebviewView | undefined;
   /** Set while a loaded page is listening. */
   private present: ReturnType<typeof createPresenter> | undefined;
-  private newPresenter: typeof createPresenter | undefined;
+  private newPresenter: (() => ReturnType<typeof createPresenter>) | undefined;
   private shown: { run?: Summary; beside: Beside } = { beside: { files: [], unsentComments: 0 } };
   private readonly revealed = new Set<string>();
   private redraw: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
+    private readonly memory: PanelMemory,
     private readonly act: (action: PanelAction) => Promise<void>,
   ) {}
 
@@ -60,9 +62,10 @@ export class PlanPanel implements vscode.WebviewViewProvider, vscode.Disposable 
   private async receive(raw: unknown): Promise<void> {
     const [{ FROM_PANEL }, { createPresenter }] = await Promise.all([import('./messages'), import('./presenter')]);
     const message = FROM_PANEL.parse(raw);
+    if (message.type === 'keep') return this.memory.keep(message.runId, message.values);
     if (message.type === 'ready') {
-      this.newPresenter = createPresenter;
-      this.present = createPresenter();
+      this.newPresenter = () => createPresenter((runId) => this.memory.of(runId));
+      this.present = this.newPresenter();
       this.draw();
       return;
     }

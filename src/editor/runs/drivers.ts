@@ -4,7 +4,7 @@ import type { Request } from '../../core/model/inputs';
 import type { Setup } from '../../core/model/setup';
 import type { DriveOptions, Driver } from '../../runtime/driver/driver';
 import type { Project } from '../../runtime/store/project';
-import { requireTrust, showError } from '../messages';
+import { notify, requireTrust, showError } from '../messages';
 import { label } from '../safe-text';
 import type { OpenRun } from './open-run';
 import type { ReloadMarks } from './reload-marks';
@@ -39,13 +39,18 @@ export class Drivers {
     requireTrust();
     const { send } = await import('../../runtime/driver/requests');
     const after = await send(open.project, open.run.id, request);
-    if (unblocks(request) && after.awaitsDriver) await this.resume(open);
+    if (unblocks(request) && after.awaitsDriver) await this.takeOver(open);
   }
 
-  /** Drives a run that has been given something to do, unless somebody does. */
+  /** Drives a run that has been given something to do, unless somebody does. The queue drives its own, under its budget. */
   async takeOver(open: OpenRun): Promise<void> {
     const { readSummary } = await import('../../runtime/store/summaries');
-    if ((await readSummary(open.project, open.run.id)).awaitsDriver) await this.resume(open);
+    if (!(await readSummary(open.project, open.run.id)).awaitsDriver) return;
+    const { items, driver } = await (await import('../../runtime/queue/view')).readQueue(open.project);
+    const item = items.find(({ run }) => run?.id === open.run.id);
+    if (!item) return this.resume(open);
+    if (driver === null)
+      void notify('info', `${item.id} goes on when the queue runs.`, { 'Run Queue': ['belay.runQueue'] });
   }
 
   /** Ends this window's agents and records nothing, so that its runs can resume after a reload. */

@@ -18,6 +18,13 @@ import { askFolder, projectAt } from './workplace';
 
 const CONVERGE = { label: '$(merge) Converge', request: { preset: 'converge' } } as const;
 
+const QUEUE: Way = {
+  label: '$(list-ordered) Add to Queue',
+  description: 'For later, in a worktree, and shipped to a branch',
+  request: {},
+  isQueued: true,
+};
+
 const FROM_GOAL: Way[] = [
   {
     label: '$(checklist) Plan first',
@@ -35,11 +42,13 @@ const FROM_GOAL: Way[] = [
     description: 'Ends with a plan that you can run later',
     request: { preset: 'plan', planOnly: true },
   },
+  QUEUE,
 ];
 
 const FROM_FILE: Way[] = [
   { label: '$(play) Run', description: 'The tasks as they are written, then a review', request: {} },
   { ...CONVERGE, description: 'The same, with two reviews in every round' },
+  QUEUE,
 ];
 
 const BRANCH: Way = {
@@ -89,6 +98,17 @@ export class Starter {
     const from =
       project && (uri?.fsPath ?? (await askFile('Task file', folder, ['md', 'yaml', 'yml', 'json', 'jsonl'])));
     if (project && from !== undefined) await this.runFile(project, from);
+  }
+
+  async fromIssues(): Promise<void> {
+    const folder = await askFolder();
+    const project = folder && (await projectAt(this.projects, folder));
+    const issues = project ? await (await import('./issues')).askIssues(project) : [];
+    const [first, second] = issues;
+    if (!project || !first) return;
+    const requests = issues.map((issue) => ({ ...configuredFor(folder), ...issue }));
+    if (second) await (await import('../queue/commands')).enqueue(project, requests);
+    else await this.pickAndStart(project, first.goal, FROM_GOAL, first);
   }
 
   /** In the folder that it was planned for. */
@@ -148,6 +168,7 @@ export class Starter {
       const picked = await pickWay(project, `Belay: ${label(title, 70)}`, ways, { ...configured, ...given });
       if (!picked) return false;
       const request = { ...picked.request, ...picked.way.request };
+      if (picked.way.isQueued) return await (await import('../queue/commands')).enqueue(project, [request]);
       if (picked.way === BRANCH) request.base = await askText('Review this branch', WHICH_BASE);
       if ((picked.way === BRANCH && !request.base) || !(await offerToSave(this.projects, 'Start', [project.root])))
         return false;

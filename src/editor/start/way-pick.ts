@@ -20,6 +20,7 @@ export interface Way {
   label: string;
   description: string;
   request: Pick<RunRequest, 'preset' | 'planOnly' | 'base'>;
+  isQueued?: boolean;
 }
 
 type Item = vscode.QuickPickItem & { way?: Way; group?: OptionGroup; fault?: FileError; isInert?: boolean };
@@ -88,7 +89,8 @@ async function itemsFor(project: Project, ways: Way[], draft: Draft): Promise<It
 }
 
 /** A way that the chosen options rule out is not offered. */
-function fits({ request: way }: Way, { planOnly, autopilot }: RunRequest): boolean {
+function fits({ request: way, isQueued }: Way, { planOnly, autopilot, overrides }: RunRequest): boolean {
+  if (isQueued) return !planOnly && !autopilot && overrides?.isolation !== 'in-place';
   return !(planOnly && way.preset === 'quick') && !(autopilot && way.planOnly);
 }
 
@@ -96,7 +98,7 @@ function wayItem(way: Way, setup: Setup): Item {
   const perTask = setup.settings.review.per_task;
   const policy = policyFor(way.request.preset ?? setup.preset, { noReview: setup.policy.review === 'never', perTask });
   const detail = `$(blank) ${describeLimits(limitsFor(setup, policy, setup.contract))}`;
-  return { label: way.label, description: way.description, detail, way };
+  return { label: way.label, description: way.description, detail: way.isQueued ? undefined : detail, way };
 }
 
 function termItems(setup: Setup, { autopilot, planOnly }: RunRequest): Item[] {

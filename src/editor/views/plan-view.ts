@@ -6,6 +6,7 @@ import type { CommandId } from '../commands/ids';
 import type { Drafts } from '../comments/drafts';
 import { pendingDecisions } from '../decisions/announcer';
 import { execute, showError } from '../messages';
+import { PanelMemory } from '../plan-panel/memory';
 import type { PanelAction, PanelCommand } from '../plan-panel/messages';
 import { PlanPanel } from '../plan-panel/panel';
 import type { Drivers } from '../runs/drivers';
@@ -41,9 +42,10 @@ interface Parts {
   log: vscode.LogOutputChannel;
 }
 
-export function registerPlanView(extensionUri: vscode.Uri, parts: Parts): vscode.Disposable {
+export function registerPlanView(context: vscode.ExtensionContext, parts: Parts): vscode.Disposable {
   const { store, drafts, log } = parts;
-  const panel = new PlanPanel(extensionUri, (action) =>
+  const memory = new PanelMemory(vscode.Uri.joinPath(context.globalStorageUri, 'panel').fsPath);
+  const panel = new PlanPanel(context.extensionUri, memory, (action) =>
     carryOut(action, parts).catch((error: unknown) => showError(log, error)),
   );
   const briefs = new Set<string>();

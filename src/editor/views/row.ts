@@ -18,6 +18,8 @@ export interface Row {
   /** The command that a click runs, with this row's `ref`. */
   click?: CommandId;
   ref?: Ref;
+  /** The queue's item that it stands for. */
+  item?: { root: string; id: string };
   /** A function is called only when the row is unfolded. */
   children?: Row[] | (() => Row[]);
   /** Changes when lazy children may have. */

@@ -43,7 +43,7 @@ export function taskRows(runs: readonly OpenRun[], moment: Moment): Row[] {
   return [...decisions, ...bodies];
 }
 
-function decisionRow(open: OpenRun, { id, kind, title, question, detail }: DecisionView): Row {
+export function decisionRow(open: OpenRun, { id, kind, title, question, detail }: DecisionView): Row {
   return {
     id: `${open.run.id}/decision/${id}`,
     label: title,

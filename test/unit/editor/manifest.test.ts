@@ -49,6 +49,8 @@ describe('the manifest', () => {
       'belay.status',
       'belay.hasRuns',
       'belay.hasComments',
+      'belay.hasQueue',
+      'belay.queueIsDriven',
       'belay.noAgent',
     ];
     allAmong(captures(source, /'(belay\.[\w.]+)'/g), [...commands, ...others]);

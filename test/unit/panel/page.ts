@@ -54,9 +54,10 @@ export async function startPanelBrowser(): Promise<Browser> {
 const VSCODE_API = `
   window.posted = [];
   window.acquireVsCodeApi = () => ({
-    postMessage: (message) => posted.push(JSON.parse(JSON.stringify(message))),
-    getState: () => JSON.parse(sessionStorage.state ?? 'null') ?? undefined,
-    setState: (state) => (sessionStorage.state = JSON.stringify(state)),
+    postMessage(message) {
+      if (message.type === 'keep') sessionStorage[message.runId] = JSON.stringify(message.values);
+      else posted.push(JSON.parse(JSON.stringify(message)));
+    },
   });`;
 
 export async function openPanel(browser: Browser, width = 300): Promise<PanelPage> {
@@ -83,7 +84,10 @@ export async function openPanel(browser: Browser, width = 300): Promise<PanelPag
       await page.evaluate(`dispatchEvent(new MessageEvent('message', { data: ${JSON.stringify(data)} }))`);
       await painted(page);
     },
-    show: (shown) => panel.send({ type: 'show', ...shown }),
+    async show(shown) {
+      const kept = JSON.parse(await page.evaluate(`sessionStorage.getItem('${shown.run?.id}') ?? '{}'`));
+      await panel.send({ type: 'show', ...shown, kept });
+    },
     posted: async () => FROM_PANEL.array().parse(await page.evaluate('posted.splice(0)')),
     async reload() {
       await page.goto(`${ORIGIN}/`);

@@ -122,14 +122,14 @@ describe('the brief of a revised plan', () => {
   });
 
   it('reaches the page once, with no escapes, and with nothing of a command hidden', () => {
-    const present = createPresenter();
+    const present = createPresenter(() => ({ more: 'Half typed' }));
     const [first, second] = [present(view, NOTHING, 0), present(view, NOTHING, 0)];
     assert.ok(first.type === 'show' && first.brief !== 'unchanged' && second.type === 'show');
     assert.equal(first.brief?.summary, 'Add numbers');
     const own = first.brief?.checks.find(({ id }) => id === 'own');
     assert.deepEqual([own?.origin, own?.terms], ['planner', ['must pass 2 of 3 runs']]);
     assert.match(own?.command ?? '', /rm x/);
-    assert.equal(second.brief, 'unchanged');
+    assert.deepEqual([second.brief, first.kept, second.kept], ['unchanged', { more: 'Half typed' }, undefined]);
   });
 });
 
@@ -198,6 +198,7 @@ describe('messages from the panel', () => {
       runId: 'r',
       request: { ...answer, limits: { max_cost: Infinity } },
     },
+    'a path for a run': { type: 'keep', runId: '../settings.json', values: {} },
     'too many workers': { type: 'request', runId: 'r', request: { ...answer, profile: { workers: 9 } } },
   };
   for (const [name, message] of Object.entries(REFUSED)) {

@@ -1,0 +1,56 @@
+// The queue, from the evening to the morning.
+import assert from 'node:assert/strict';
+import type { startGitHub } from '../support/github-server';
+import { FIX, FIXED, GOAL } from '../support/world';
+import type { Desk } from './desk';
+import { panelButton, picture, press } from './journey';
+
+export type GitHub = Awaited<ReturnType<typeof startGitHub>>;
+
+export function nightShift(wb: Desk, github: () => GitHub): void {
+  const { w, script } = wb;
+
+  it('queues an issue, works through the queue, takes an answer, and sums up', async () => {
+    const { ui, page } = wb;
+    script({
+      worker: [{ reply: { status: 'question', summary: 'Integers only?' } }, { ...FIX, usage: { cost_usd: 0.5 } }],
+    });
+    github().open('Something else');
+    github().open(GOAL, { labels: ['night'] });
+    await ui.palette('Belay: Start from GitHub Issues');
+    await ui.pick(`#2 ${GOAL}`);
+    await picture(wb, 'queue-0-issues');
+    await press(ui.quickInput, 'OK');
+    await ui.pick('Add to Queue');
+    await page.getByPlaceholder('How should it be done?').waitFor();
+    await ui.pick('Quick loop');
+    await ui.row(/^Q1 .* Queued/).waitFor();
+    await ui.palette('Belay: Run Queue');
+    await ui.pick('Branches');
+    try {
+      await ui.enter('A budget for the whole queue', '5');
+      await ui
+        .pane('Queue')
+        .getByRole('treeitem', { name: /Integers only\?/ })
+        .waitFor();
+      await picture(wb, 'queue-1-question');
+      await panelButton(wb, 'Answer').click();
+      await ui.plan.getByRole('textbox', { name: 'Your answer' }).fill('Any number');
+      await panelButton(wb, 'Answer').click();
+      await press(ui.toast('The queue has stopped: 1 shipped'), 'Summary');
+      await ui.tab('Queue.md').waitFor();
+      await ui
+        .row(/^Q1 .* Shipped · \$0\.50/)
+        .locator('.monaco-tl-twistie')
+        .click();
+      await ui.row(/^Review · met/).waitFor();
+      await picture(wb, 'queue-2-summary');
+      const { items } = (await w.belay('queue')).json;
+      assert.deepEqual([w.git('show', `${items[0].branch}:src/sum.js`), w.git('status', '--porcelain')], [FIXED, '']);
+    } finally {
+      await w.belay('queue', 'pause');
+    }
+    await ui.palette('Belay: Remove Finished Items');
+    await ui.pane('Queue').waitFor({ state: 'detached' });
+  });
+}
