@@ -85,11 +85,12 @@ export function goingOn(wb: Desk): void {
     await panelButton(wb, 'View Changes').click();
     const comments = { zero: 'Nothing uses this', Sums: 'Say what it adds' };
     for (const [word, text] of Object.entries(comments)) {
-      await page
-        .locator('.multiDiffEntry .editor.modified .view-line', { hasText: word })
-        .click({ position: { x: 20, y: 8 } });
-      await page.keyboard.press('ControlOrMeta+k');
-      await page.keyboard.press('ControlOrMeta+Alt+c');
+      const line = page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: word });
+      await line.hover({ position: { x: 20, y: 8 } });
+      const { y = 0 } = (await line.boundingBox()) ?? {};
+      const { x = 0 } =
+        (await page.locator('.editor.modified .comment-range-glyph.line-hover').first().boundingBox()) ?? {};
+      await page.mouse.click(x + 2, y + 8);
       await page.locator('.review-widget .monaco-editor.focused').waitFor();
       await page.keyboard.type(text);
       await page.keyboard.press('ControlOrMeta+Enter');

@@ -52,7 +52,7 @@ describe('plain dealing in the editor', function () {
     const { ui, page } = wb;
     const skipped = GREEN_TEST.replace("test('adds'", "test.skip('adds'");
     const skips = { write: { 'src/sum.js': FIXED, 'test/sum.test.js': skipped }, reply: DONE };
-    script({ worker: [skips] });
+    script({ worker: [skips, skips, { hold: 'never' }] });
     await startLoop(wb, GOAL, 'Quick loop');
     await press(ui.toast(`“${GOAL}”`), 'Decide');
     await ui.quickInput.getByText('Restore or accept').waitFor();
@@ -68,14 +68,16 @@ describe('plain dealing in the editor', function () {
     await ui.lens('Accept').first().waitFor();
     assert.equal(await ui.lens('Reject').count(), 0);
     await picture(wb, 'guard');
-    script({ worker: [FIX] });
     await ui.lens('Restore').first().click();
     await press(ui.dialog('Restore F-1'), 'Restore');
-    await panelHeading(wb, 'Succeeded');
+    await ui.row(/^F-1 .* fixed/).waitFor();
     assert.equal(w.read('test/sum.test.js'), GREEN_TEST);
+    await w.belay('cancel');
 
     script({ worker: [skips] });
-    await startLoop(wb, 'Skip it', 'Quick loop');
+    sample.waitsFor(await w.quick(), 'guard');
+    await ui.row(/^Restore or accept/).click();
+    await ui.pick('Question');
     await panelButton(wb, 'Accept').click();
     await ui.plan.getByRole('textbox', { name: /^Why/ }).fill('It is moving elsewhere');
     await panelButton(wb, 'Accept').click();

@@ -31,14 +31,13 @@ describe('the Plan panel', function () {
 
   before(async () => {
     const planner = [draft('Correct the operator'), draft('Correct the operator without coercion')];
-    w = world(
-      planning({
-        planner,
-        worker: [
-          { write: FIX.write, reply: { ...DONE, proves: [{ criterion: 'AC-1', tests: ['adds'] }] }, hold: 'turn' },
-        ],
-      }),
-    );
+    w = world();
+    const script = planning({
+      planner,
+      worker: [
+        { write: FIX.write, reply: { ...DONE, proves: [{ criterion: 'AC-1', tests: ['adds'] }] }, hold: 'turn' },
+      ],
+    });
     w.script({ worker: [{ reply: { status: 'blocked', summary: 'It needs a key' } }] });
     exits(await w.quick(), 4);
     w.outside('stage/calls.jsonl', '');

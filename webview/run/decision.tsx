@@ -27,7 +27,7 @@ export function Decision({ runId, decision }: { runId: string; decision: PanelDe
       {decision.passages.map(({ heading, text, finding }, index) =>
         finding === undefined ? (
           <p key={heading}>
-            {index > 0 && <span class="label">{heading}: </span>}
+            {index > 0 && heading !== 'Details' && <span class="label">{heading}: </span>}
             <Excerpt text={text} maxChars={2000} maxLines={30} />
           </p>
         ) : (

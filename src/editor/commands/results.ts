@@ -49,7 +49,8 @@ async function chooseCheckpoint({ run }: OpenRun): Promise<CheckpointView | unde
 export async function tickFinishedTasks(projects: Projects, { run }: OpenRun): Promise<void> {
   requireTrust();
   const source = required(run.source, 'a task list');
-  if (!(await offerToSave(projects, 'Tick', [source]))) return;
+  const { file } = await (await import('../../formats/task-lists/place')).fileAndTag(source);
+  if (!(await offerToSave(projects, 'Tick', [file]))) return;
   await (await import('../../formats/task-lists/tick')).tickTasks(source, run.toTick, run.contract?.tasks);
   acknowledge(`Ticked the finished tasks in ${path.basename(source)}`);
 }
