@@ -1,6 +1,7 @@
-// Takes the README's pictures: the demo, on the installed .vsix.
+// Takes the manual's pictures: the demo, on the installed .vsix.
 import path from 'node:path';
 import { createSample } from '../src/runtime/commands/demo';
+import { commentOnDiff } from '../test/journeys/journey';
 import { PROJECT_ROOT, scratchFolder, scrubbedEnvironment } from '../test/support/scratch';
 import { startWorkbench } from '../test/support/workbench';
 
@@ -10,13 +11,15 @@ const base = scratchFolder();
 const env = { ...scrubbedEnvironment(base), BELAY_DEMO_PACE_MS: '200' };
 const folder = await createSample({ installDir: PROJECT_ROOT, env, name: 'screenshots' }, path.join(base, 'expenses'));
 const settings = {
+  'comments.openView': 'never',
   'editor.lightbulb.enabled': 'off',
   'editor.minimap.enabled': false,
   'editor.wordWrap': 'on',
   'git.blame.statusBarItem.enabled': false,
   'workbench.colorTheme': 'Dark Modern',
 };
-const { page, ui, stop } = await startWorkbench({ folder, env, settings, viewport: VIEWPORT });
+const workbench = await startWorkbench({ folder, env, settings, viewport: VIEWPORT });
+const { page, ui, stop } = workbench;
 
 async function photograph(name: string): Promise<void> {
   await ui.palette('Notifications: Clear All Notifications');
@@ -59,6 +62,7 @@ try {
   await ui.plan.getByRole('button', { name: 'View Changes' }).click();
   await ui.activity('Belay').click();
   await page.locator('.multiDiffEntry .line-insert').first().waitFor();
+  await commentOnDiff(workbench, 'export', 'Let the caller choose the separator');
   await photograph('report');
 } finally {
   await stop();

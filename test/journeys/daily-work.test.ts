@@ -257,6 +257,8 @@ describe('daily work in the editor', function () {
     // A menu ignores a click that comes just after it opens.
     await item.hover();
     await wb.page.keyboard.press('Enter');
+    await ui.quickInput.getByText('tasks: 1').waitFor();
+    await picture(wb, 'listing');
     await ui.pick('The tasks as they are written');
     await ui.toast('Succeeded').waitFor();
     assert.match(w.read('todo.md'), /\[ \] Make sum add/);
@@ -264,8 +266,22 @@ describe('daily work in the editor', function () {
     await until(() => w.read('todo.md').includes('[x] Make sum add'), 'the box to be ticked');
   });
 
-  it('reviews the uncommitted changes from Source Control, and fixes them when asked', async () => {
-    script({ worker: [AGAIN], reviewer: [reject(finding()), APPROVE] });
+  it('reviews the uncommitted changes from Source Control, and fixes the findings that are chosen', async () => {
+    script({
+      worker: [AGAIN],
+      reviewer: [
+        reject(
+          finding(),
+          finding({
+            severity: 'L',
+            claim: 'The export is anonymous',
+            quote: 'exports.sum',
+            required_action: 'Name it',
+          }),
+        ),
+        APPROVE,
+      ],
+    });
     w.write('src/sum.js', FIXED);
     await ui.showActivity('Source Control');
     const sideBar = wb.page.locator('.part.sidebar');
@@ -276,7 +292,11 @@ describe('daily work in the editor', function () {
     await ui.quickInput.getByText('A worker edits your files').waitFor();
     await picture(wb, 'review');
     assert.equal(w.read('src/sum.js'), FIXED);
-    await ui.pick('A worker edits your files');
+    await ui.pick('Fix some');
+    await ui.pick('The export is anonymous');
+    await press(ui.quickInput, 'OK');
+    await ui.enter('Reject F-2', 'It is meant to be');
+    await ui.row(/^F-2 .* rejected/).waitFor();
     await ui.row(/^F-1 .* fixed/).hover();
     await press(ui.pane('Findings'), 'Show the Fix');
     await ui.tab('The fix for F-1').waitFor();

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { BROKEN, DONE, FIXED, GOAL, succeeded, until } from '../support/world';
 import { type Desk, GREEN_TEST } from './desk';
-import { openFile, panelButton, panelHeading, panelShows, picture, press, startLoop } from './journey';
+import { commentOnDiff, openFile, panelButton, panelHeading, panelShows, picture, press, startLoop } from './journey';
 
 export function goingOn(wb: Desk): void {
   const { w, script } = wb;
@@ -84,18 +84,7 @@ export function goingOn(wb: Desk): void {
     await panelHeading(wb, 'Succeeded');
     await panelButton(wb, 'View Changes').click();
     const comments = { zero: 'Nothing uses this', Sums: 'Say what it adds' };
-    for (const [word, text] of Object.entries(comments)) {
-      const line = page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: word });
-      await line.hover({ position: { x: 20, y: 8 } });
-      const { y = 0 } = (await line.boundingBox()) ?? {};
-      const { x = 0 } =
-        (await page.locator('.editor.modified .comment-range-glyph.line-hover').first().boundingBox()) ?? {};
-      await page.mouse.click(x + 2, y + 8);
-      await page.locator('.review-widget .monaco-editor.focused').waitFor();
-      await page.keyboard.type(text);
-      await page.keyboard.press('ControlOrMeta+Enter');
-      await page.locator('.review-widget .comment-body', { hasText: text }).waitFor();
-    }
+    for (const [word, text] of Object.entries(comments)) await commentOnDiff(wb, word, text);
     await ui.plan.getByRole('textbox', { name: 'What should change next?' }).fill('Add a changelog');
     await picture(wb, 'more-1-comments');
     await panelButton(wb, 'Ask for More, with 2 comments').click();

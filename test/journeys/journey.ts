@@ -6,6 +6,7 @@ import type { Workbench } from '../support/workbench';
 
 export const SETTINGS = {
   'files.autoSave': 'off',
+  'window.autoDetectColorScheme': true,
   'comments.openView': 'never',
   // A language server, a minimap and a blinking cursor would each take more of a small machine than Belay does.
   'files.associations': { '*.js': 'plaintext' },
@@ -13,10 +14,29 @@ export const SETTINGS = {
   'editor.cursorBlinking': 'solid',
 };
 
-/** With BELAY_PICTURES set, leaves a picture of each step in .cache/pictures/, for whoever changes how it looks. */
+/** With BELAY_PICTURES set, leaves a dark and a light picture of each step in .cache/pictures/, for whoever changes how it looks. */
 export async function picture({ page }: Workbench, name: string): Promise<void> {
-  if (process.env.BELAY_PICTURES)
-    await page.screenshot({ path: path.join(PROJECT_ROOT, '.cache/pictures', `${name}.png`) });
+  if (!process.env.BELAY_PICTURES) return;
+  for (const [colorScheme, theme] of [
+    ['dark', 'vs-dark'],
+    ['light', 'vs'],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`.monaco-workbench.${theme}`).waitFor();
+    await page.screenshot({ path: path.join(PROJECT_ROOT, '.cache/pictures', `${name}-${colorScheme}.png`) });
+  }
+}
+
+/** Presses the + beside a line of the diff on show, and leaves a draft there. */
+export async function commentOnDiff({ page }: Workbench, lineText: string, comment: string): Promise<void> {
+  const line = page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: lineText }).first();
+  await line.hover({ position: { x: 20, y: 8 } });
+  const plus = await page.locator('.editor.modified .comment-range-glyph.line-hover').first().boundingBox();
+  await page.mouse.click((plus?.x ?? 0) + 2, ((await line.boundingBox())?.y ?? 0) + 8);
+  await page.locator('.review-widget .monaco-editor.focused').waitFor();
+  await page.keyboard.type(comment);
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await page.locator('.review-widget .comment-body', { hasText: comment }).waitFor();
 }
 
 export async function startLoop({ ui }: Workbench, goal: string, way: string): Promise<void> {

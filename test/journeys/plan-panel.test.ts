@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
 import { DONE, exits, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
-import { SETTINGS } from './journey';
+import { picture, SETTINGS } from './journey';
 
 const HOSTILE = '<img src=x> [quit](command:workbench.action.quit)';
 
@@ -65,6 +65,7 @@ describe('the Plan panel', function () {
 
   it('shows how the checks did before any work', async () => {
     await shows(/already fails before any work/);
+    await picture(bench, 'brief');
   });
 
   it('opens a key file', async () => {
@@ -113,6 +114,7 @@ describe('the Plan panel', function () {
     w.release('turn');
     await heading('Ready for you to sign');
     await shows('The code reads well');
+    await picture(bench, 'attestation');
     assert.equal((await w.belay('status')).outcome, null);
     await button('Attest').click();
     await heading('Succeeded');
