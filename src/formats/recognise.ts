@@ -48,6 +48,7 @@ function asList(list: TaskList): Content {
 
 /** Another tool's data. Judged as a contract, it would be told to remove all that it says. */
 function isForeign(value: unknown): boolean {
+  if (Array.isArray(value)) return isForeign(value[0]);
   if (!isRecord(value)) return false;
   const meant = (key: string, names: string[]): string | undefined =>
     key === 'goal' ? 'objective' : nearest(key, names);

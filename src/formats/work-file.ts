@@ -6,7 +6,7 @@ import type { Profile } from '../core/model/plan';
 import { readSource } from './data/source';
 import { readSavedPlan } from './plan/saved-plan';
 import { recognise } from './recognise';
-import { fileAndTag, readBacklogFolder } from './task-lists/place';
+import { fileAndTag, readListFolder } from './task-lists/place';
 import { contractOf, type TaskList } from './task-lists/task-list';
 import { readTaskMaster } from './task-lists/task-master';
 import { MAX_FILE_BYTES, overLimit, plainText, readTextFile } from './text-file';
@@ -40,8 +40,8 @@ const NO_TASKS =
   'Task headings or checkboxes outside code fences, prd.json, Task Master, beads, Cursor, GSD or Backlog.md.';
 
 export async function readWorkFile(source: string, options: WorkFileOptions): Promise<WorkFile> {
-  const backlog = await readBacklogFolder(source);
-  if (backlog) return listFile(backlog, '', options.checks);
+  const folder = await readListFolder(source);
+  if (folder) return listFile(folder, '', options.checks);
   const { file, tag } = await fileAndTag(source);
   const text = await readTextFile(file);
   if (tag !== null && !readTaskMaster(readSource(text), null))

@@ -50,7 +50,7 @@ export function readBeads(text: string): TaskList | null {
     else if (fields === undefined && problems.length === 0) problems.push({ message: BROKEN, line: index + 1 });
     offset += content.length + 1;
   });
-  if (!issues.some(({ fields }) => 'issue_type' in fields || ('status' in fields && 'priority' in fields))) return null;
+  if (!issues.some(({ fields }) => 'issue_type' in fields || 'status' in fields)) return null;
   const tasks = tasksOf(issues);
   return { objective: 'Complete the open issues', notes: [], tasks, isGraph: true, items: countDone(tasks), problems };
 }

@@ -54,7 +54,7 @@ export function readCursorPlan(text: string): TaskList | null {
     notes: body === '' ? [] : [`The plan:\n${body}`],
     tasks,
     // Most plans state no dependency at all, and their todos are steps.
-    isGraph: tasks.some(({ after }) => after.length > 0),
+    isGraph: todos.some((todo) => 'dependencies' in todo),
     items: countDone(tasks),
     problems: source.problemsWith(faults),
   };

@@ -2,7 +2,7 @@
 import type { Line } from './lines';
 import type { Entry, Section } from './outline';
 import type { Edit, ListedTask } from './task-list';
-import { headsCriteria, headsOutOfScope, isStruck, isTaggedOutOfScope } from './titles';
+import { headsCriteria, headsOutOfScope, isNumberedTask, isStruck, isTaggedOutOfScope } from './titles';
 
 export function titleOf(line: Line): string {
   return line.box?.title ?? line.heading?.title ?? '';
@@ -26,9 +26,8 @@ export function isCriterion(entry: Entry, title: Section | undefined): boolean {
 
 export function isOutOfScope(entry: Entry, title: Section | undefined): boolean {
   const own = titleOf(entry.head);
-  return (
-    placeOf(entry, title).some(headsOutOfScope) || (entry.head.heading ? headsOutOfScope : isTaggedOutOfScope)(own)
-  );
+  const isSection = entry.head.heading !== null && !isNumberedTask(own);
+  return placeOf(entry, title).some(headsOutOfScope) || (isSection ? headsOutOfScope : isTaggedOutOfScope)(own);
 }
 
 /** Its lines with a box, but for those that are struck through or out of scope. */
@@ -58,6 +57,8 @@ export function exclusionOf(entry: Entry, title: Section | undefined): ListedTas
   const { head, body } = entry;
   const boxes = [head, ...body].flatMap(({ box }) => box ?? []);
   if (isOutOfScope(entry, title)) return { why: 'out of scope', holdsBack: false };
-  const isDropped = isStruck(titleOf(head)) || (boxes.length > 0 && boxes.every((box) => isStruck(box.title)));
+  const isDropped =
+    [...trailOf(entry.section, title), titleOf(head)].some(isStruck) ||
+    (boxes.length > 0 && boxes.every((box) => isStruck(box.title)));
   return isDropped ? { why: 'struck through', holdsBack: false } : undefined;
 }

@@ -1,6 +1,6 @@
 // Deals every line of a Markdown document to a task, or to what the document says outside its tasks.
 import type { Line } from './lines';
-import { bare, isNumberedTask, isTaskTitle } from './titles';
+import { bare, headsCriteria, headsOutOfScope, isNumberedTask, isTaskTitle } from './titles';
 
 export interface Section {
   /** Null for what comes before the first heading. */
@@ -48,7 +48,7 @@ function sectionsOf(lines: Line[]): Section[] {
 
 /**
  * From the innermost outwards, a task heading takes the sections under it that no other has taken. It needs a box among
- * them, unless it is a `Task N` with no task inside.
+ * them, unless it is a `Task N` with no task inside. With tasks inside, their criteria do not make it one more.
  */
 function headingEntries(sections: Section[]): Entry[] {
   const entries: Entry[] = [];
@@ -59,7 +59,9 @@ function headingEntries(sections: Section[]): Entry[] {
     if (!head?.heading || !parent) continue;
     const parts = untaken.get(section) ?? [];
     const { title } = head.heading;
-    const hasBox = (): boolean => parts.some((part) => part.head?.box ?? part.prose.some(({ box }) => box));
+    const counts = (part: Section): boolean => !holdsTasks.has(section) || !isAside(part, section);
+    const hasBox = (): boolean =>
+      parts.some((part) => (part.head?.box ?? part.prose.some(({ box }) => box)) && counts(part));
     const isTask =
       (head.box !== null || isTaskTitle(title)) && (hasBox() || (isNumberedTask(title) && !holdsTasks.has(section)));
     if (isTask || holdsTasks.has(section)) holdsTasks.add(parent);
@@ -72,6 +74,13 @@ function headingEntries(sections: Section[]): Entry[] {
     entries.push({ head, body: lines.sort((a, b) => a.number - b.number).slice(1), section: parent, caption: null });
   }
   return entries;
+}
+
+/** Whether a heading on the way down from `top` says that what is under it is no work. */
+function isAside(section: Section | null, top: Section): boolean {
+  if (!section || section === top) return false;
+  const title = section.head?.heading?.title ?? '';
+  return headsCriteria(title) || headsOutOfScope(title) || isAside(section.parent, top);
 }
 
 function boxEntries(section: Section): Entry[] {

@@ -3,35 +3,36 @@ import { messageOf, UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
 import type { Task } from '../../core/contract/contract';
 import { recognise } from '../recognise';
-import { plainText, readAsSaved } from '../text-file';
-import { fileAndTag, readBacklogFolder } from './place';
-import { type Edit, type ListedTask, titleOf } from './task-list';
+import { readAsSaved, readTextFile } from '../text-file';
+import { fileAndTag, readListFolder } from './place';
+import { type Edit, type ListedTask, type TaskList, titleOf } from './task-list';
 
 /**
  * Marks tasks as done in their list, and changes no other byte. Ids that the list does not have, such as FIX, are
  * passed over. With `ran`, the run's tasks, each is found by its title, in case the list has been edited since.
  */
 export async function tickTasks(source: string, taskIds: string[], ran?: readonly Task[]): Promise<void> {
-  const backlog = await readBacklogFolder(source);
-  if (backlog) {
-    for (const { id, file } of backlog.tasks) if (file && taskIds.includes(id)) await tickTasks(file, [id], ran);
-    return;
-  }
   const { file, tag } = await fileAndTag(source);
-  const saved = await readAsSaved(file);
-  const content = recognise(plainText(saved.text), tag);
-  if (content.kind !== 'task-list') throw new UserError(`${file} is not a task list, so it has no boxes to tick.`);
+  const { tasks } = (await readListFolder(source)) ?? (await listIn(file, tag));
+  const isNamed = ({ id }: { id: string }): boolean => taskIds.includes(id);
+  const wanted = ran ? findAgain(ran.filter(isNamed), tasks, file) : tasks.filter(isNamed);
+  const open = [...new Set(wanted)].filter(({ done, excluded }) => !done && !excluded);
+  for (const own of new Set(open.map((task) => task.file))) {
+    await edit(
+      own ?? file,
+      open.flatMap((task) => (task.file === own ? task.ticks : [])),
+    );
+  }
+}
 
-  const { tasks } = content.list;
-  const wanted = ran
-    ? findAgain(
-        ran.filter(({ id }) => taskIds.includes(id)),
-        tasks,
-        file,
-      )
-    : tasks.filter(({ id }) => taskIds.includes(id));
-  const edits = [...new Set(wanted)].flatMap(({ done, excluded, ticks }) => (done || excluded ? [] : ticks));
-  if (edits.length === 0) return;
+async function listIn(file: string, tag: string | null): Promise<TaskList> {
+  const content = recognise(await readTextFile(file), tag);
+  if (content.kind === 'task-list') return content.list;
+  throw new UserError(`${file} is not a task list, so it has no boxes to tick.`);
+}
+
+async function edit(file: string, edits: Edit[]): Promise<void> {
+  const saved = await readAsSaved(file);
   await fs.writeFile(file, saved.encode(edited(saved.text, edits))).catch((error: unknown) => {
     throw new UserError(`${file} cannot be written (${messageOf(error)}). Check its permissions and the disk.`);
   });

@@ -129,6 +129,14 @@ const PLANS: [string, string, string, string[]?, string[]?][] = [
     'T1<',
     ['x', 'y', 'z'],
   ],
+  [
+    'a phase that holds tasks and their criteria',
+    '# Phase 2: Export\n## Task A: Rows\n## Task B: Writer\n## Success criteria\n### Manual\n- [ ] x',
+    'T1< T2<T1',
+    ['x'],
+  ],
+  ['a phase with boxes of its own', '# Phase 2\n- [ ] a\n## Task 1: B', 'P2< T1<P2'],
+  ['a task about what is out of scope', '## Task 1: Non-goals\n- [ ] Write that section', 'T1<'],
   ['a file with only criteria', '# Export\nAs CSV.\n## Acceptance\n- [ ] x\n- [ ] y', 'T1<', ['x', 'y']],
   [
     'what is struck through or out of scope',
@@ -153,6 +161,7 @@ const PLANS: [string, string, string, string[]?, string[]?][] = [
     ['an epic, which its issues make up: t-epic', 'deleted: t-gone', 'waits for external:app: t-far', 'done: t-old'],
   ],
   ['one issue of beads', issue('a', 'open'), 'a<'],
+  ['a Cursor plan of independent todos', CURSOR.replace('[rows]', '[]'), 'rows< writer< docs<', [], ['cancelled: PDF']],
   ['a Cursor plan', CURSOR, 'rows< writer<rows docs<', [], ['cancelled: PDF']],
   [
     'a Cursor plan of plain steps',
@@ -204,6 +213,34 @@ describe("other tools' plans", () => {
     });
   }
 
+  const HEADINGS = {
+    criterion:
+      'Success indicators|What success looks like|Criteria for success|How to verify|Verification before merge|' +
+      'Post-deploy verification|User acceptance tests|Verification and sign-off|Acceptance / DoD|Team definition of done',
+    'left out':
+      "Future / Out of scope|What's out of scope|Out of scope in this release|Not in scope for v1|~~Old ideas~~|5. Non-goals",
+    task: 'User verification|Build and verify|Tasks & Acceptance|Acceptance of terms|Signup and verification|In scope',
+  };
+  for (const [fate, headings] of Object.entries(HEADINGS)) {
+    it(`knows the headings under which a box is ${fate === 'left out' ? fate : `a ${fate}`}`, () => {
+      for (const heading of headings.split('|')) {
+        const { listing } = parse(`- [ ] a\n## ${heading}\n- [ ] b`);
+        const read = listing?.criteria.length ? 'criterion' : listing?.leftOut.length ? 'left out' : 'task';
+        assert.equal(read, fate, heading);
+      }
+    });
+  }
+
+  it('runs no box that is crossed out or tagged, however that is written', () => {
+    const dropped = ['~~a~~ no longer needed', '<del>a</del>', '~a~', 'a - out of scope', '**Out of scope:** a'];
+    const kept = ['~/bin is on the PATH', '~~Redis~~ Notes', 'Reject what is out of scope', 'Out-of-scope tokens fail'];
+    const { tasks } = contractIn([...dropped, ...kept].map((title) => `- [ ] ${title}`).join('\n'));
+    assert.deepEqual(
+      tasks.map(({ deliverable }) => deliverable),
+      kept,
+    );
+  });
+
   it('counts every box, and makes what is out of scope a non-goal', () => {
     const { items, contract } = parse('- [ ] a\n- [ ] ~~b~~\n## Verification\n- [x] c\n## Out of scope\n- [ ] d');
     assert.deepEqual([items, contract?.non_goals], [{ total: 4, done: 1 }, ['d']]);
@@ -253,6 +290,25 @@ describe("other tools' plans", () => {
     assert.equal(graphOf(await readWorkFile(folder, { checks: [] })), 'TASK-1< TASK-11<');
   });
 
+  it('reads and ticks a phase of GSD, whose plans wait only for those that they name', async () => {
+    const folder = scratchFolder();
+    const plan = (name: string, needs: string, ...titles: string[]): string => {
+      const tasks = titles.map((title) => `<task><name>${title}</name></task>\n`).join('');
+      return put(path.join(folder, `${name}-PLAN.md`), `---\ndepends_on: [${needs}]\n---\n${tasks}`);
+    };
+    plan('02-01', '', 'Old');
+    put(path.join(folder, '02-01-SUMMARY.md'), '# Done');
+    plan('02-02', '02-01, 01-03', 'Rows', 'Test');
+    plan('02-03', '02', 'Test');
+    plan('02-04', '', 'Docs');
+    const read = await readWorkFile(folder, { checks: [] });
+    assert.equal(graphOf(read), '02-02.T1< 02-02.T2<02-02.T1 02-03.T1<02-02.T1,02-02.T2 02-04.T1<');
+    assert.deepEqual(read.listing?.leftOut, ['needed first, and in another folder: plan 01-03', 'done: Old']);
+    assert.deepEqual(validateContract(read.contract).faults, []);
+    await tickTasks(folder, ['02-02.T1', '02-02.T2', '02-04.T1'], read.contract?.tasks);
+    assert.equal(graphOf(await readWorkFile(folder, { checks: [] })), '02-03.T1<');
+  });
+
   const BROKEN: [string, string, number, RegExp][] = [
     ['beads in a merge', `${issue('a', 'open')}\n=======\n${issue('b', 'open')}`, 2, /Finish any merge/],
     ['a GSD task left open', '<task>\n<name>A</name></task>\n<task>\n<name>B</name>', 3, /never closed/],
@@ -274,6 +330,7 @@ describe("other tools' plans", () => {
     const foreign = [
       '{ "name": "app", "version": "1.0.0", "scripts": {} }',
       '{ "tasks": [{ "label": "build", "type": "shell" }] }',
+      '[{ "category": "functional", "steps": [], "passes": false }]',
       'objective: Ship\nsteps: [a]\nowner: me',
       '{"event":1}\n{"event":2}\n',
     ];
