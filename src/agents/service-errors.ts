@@ -6,7 +6,9 @@ import { type AgentRequest, type Failure, failure } from './agent';
 const NO_CREDIT = /quota exceeded|insufficient_quota|exceeded your current quota|credit balance|out of credits/i;
 const LOGGED_OUT =
   /\b401\b|unauthori[sz]ed|authentication|not logged in|(?:log|sign) in again|api[ -]key|refresh token|missing environment variable/i;
-const THROTTLED = /usage limit|rate.?limit|\b(?:429|529)\b|too many requests|high demand|at capacity|overloaded/i;
+const THROTTLED = /usage limit|rate.?limit|\b429\b|too many requests/i;
+/** These are how a 5xx is worded. */
+const OVERLOADED = /\b529\b|high demand|at capacity|overloaded/i;
 const OUTAGE =
   /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|internal server error|bad gateway|service unavailable|gateway time-?out|\b(?:status|code|HTTP|error):? 5\d\d\b/i;
 const CONTEXT_FULL = /ran out of room|context (?:window|length)|prompt is too long/i;
@@ -20,6 +22,7 @@ export function serviceFailure(request: AgentRequest, error: string, loginRemedy
   const retryAt = statedRetryTime(error, new Date());
   if (retryAt === null && NO_CREDIT.test(error)) return failure('auth', `${said}\nAdd credit. ${loginRemedy}`);
   if (retryAt !== null || THROTTLED.test(error)) return failure('rate_limit', said, retryAt);
+  if (OVERLOADED.test(error)) return failure('outage', said);
   if (LOGGED_OUT.test(error)) return failure('auth', `${said}\n${loginRemedy}`);
   if (CONTEXT_FULL.test(error)) return contextFull(request, said);
   return failure(OUTAGE.test(error) ? 'outage' : 'crash', said);

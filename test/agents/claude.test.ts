@@ -194,7 +194,7 @@ describe('the real Claude Code', () => {
 
   const FAULTS: [string, Move, AgentFault['kind'], RegExp][] = [
     ['a rate limit', refusal(429, { type: 'rate_limit_error', message: 'Ease off' }), 'rate_limit', /Ease off/],
-    ['an overload', refusal(529, { type: 'overloaded_error', message: 'Overloaded' }), 'rate_limit', /Overloaded/],
+    ['an overload', refusal(529, { type: 'overloaded_error', message: 'Overloaded' }), 'outage', /Overloaded/],
     ['no credit', refusal(400, { message: 'Your credit balance is too low' }), 'auth', /Add credit/],
     ['an unknown model', refusal(404, { type: 'not_found_error', message: 'model: x' }), 'missing', /agents.it.model/],
     ['unknown wording', refusal(418, { message: 'Something new' }), 'crash', /Something new/],

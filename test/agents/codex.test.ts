@@ -116,7 +116,7 @@ describe('the real Codex', () => {
 
   const FAULTS: [string, Move, AgentFault['kind'], RegExp][] = [
     ['a rate limit', refusal(429, { message: 'Ease off' }), 'rate_limit', /429/],
-    ['an overload', refusal(503, { code: 'server_is_overloaded' }), 'rate_limit', /at capacity/],
+    ['an overload', refusal(503, { code: 'server_is_overloaded' }), 'outage', /at capacity/],
     ['a refused key', refusal(401, { message: 'Who are you?' }), 'auth', /codex login/],
     ['no credit', { streamError: { code: 'insufficient_quota', message: 'None left' } }, 'auth', /Add credit/],
     ['unknown wording', refusal(400, { message: 'Something new' }), 'crash', /Something new/],

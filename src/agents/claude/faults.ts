@@ -46,7 +46,8 @@ export function claudeFailure(request: AgentRequest, result: ClaudeResult, warni
     return failure('auth', `${said}\nAdd credit, or change account with: claude auth login`);
   }
   if (apiError === 'model_not_found') return failure('missing', `${said}\nCorrect agents.${agent}.model.`);
-  if (apiError === 'rate_limit' || status === 429 || status === 529) return failure('rate_limit', said, quotaResetsAt);
+  if (status === 429 || (apiError === 'rate_limit' && status !== 529))
+    return failure('rate_limit', said, quotaResetsAt);
   // With no status, the connection was refused, dropped or cut.
   const isOutage =
     status === null ? result.terminal_reason === 'api_error' && apiError !== 'invalid_request' : status >= 500;

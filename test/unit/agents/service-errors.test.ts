@@ -8,10 +8,11 @@ const KINDS = {
     'unexpected status 502 Bad Gateway',
     'exceeded retry limit, last status: 503',
     'read ECONNRESET',
+    'status 529 overloaded',
     'Cannot connect to API: The socket connection was closed unexpectedly',
   ],
   crash: ['panicked at src/main.rs:503', 'unexpected status 400 Bad Request', 'Internal error', 'at most 500 tools'],
-  rate_limit: ['stream disconnected before completion: Rate limit reached', 'status 529 overloaded'],
+  rate_limit: ['stream disconnected before completion: Rate limit reached'],
   auth: ['unexpected status 401 Unauthorized'],
 };
 
