@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../core/base/text';
 import { LIMIT_NAMES, type LimitName } from '../../core/contract/contract';
-import { acknowledge, askText, confirm, notify, requireTrust } from '../messages';
+import { acknowledge, askText, confirm, requireTrust } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun } from '../runs/open-run';
 import { dotted, label } from '../safe-text';
@@ -79,19 +79,14 @@ export async function amend(open: OpenRun): Promise<void> {
   const choices = [
     ...known.map((file) => ({ label: `$(file) ${label(path.basename(file))}`, value: () => Promise.resolve(file) })),
     { label: '$(folder-opened) Choose a file…', value: () => askFile('Contract', open.project.root) },
-    { label: "$(edit) Edit a copy of the run's contract", value: () => editCopy(open) },
+    {
+      label: "$(edit) Edit a copy of the run's contract",
+      value: async () => (await import('./contract-copy')).editCopy(open),
+    },
   ];
   const file = await (await choose('Belay: Amend', choices, 'Where are the new checks, scope or limits?'))?.();
   if (file === undefined) return;
   if (file === inEditor?.fileName) await inEditor.save();
   await (await import('../../runtime/commands/amend')).amendRun(open.project, open.run.id, file);
   acknowledge('The contract is amended');
-}
-
-async function editCopy({ run }: OpenRun): Promise<undefined> {
-  const content = (await import('yaml')).stringify(run.contract, { aliasDuplicateObjects: false });
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'yaml', content }));
-  const next = 'Change its checks, scope or limits, save it outside the repository, and amend the run with it.';
-  void notify('info', next, { Amend: ['belay.amend'] });
-  return undefined;
 }

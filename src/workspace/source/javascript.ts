@@ -9,7 +9,7 @@ const PROPOSALS: ParserPlugin[] = ['decorators-legacy', 'decoratorAutoAccessors'
 
 /** Null when it does not parse. The parser is large, so it is loaded by the first file that needs it. */
 export async function parseJavaScript(file: string, text: string): Promise<(Source & { ast: Node }) | null> {
-  const { parse } = await import('@babel/parser');
+  const { parse } = await import('./parser');
   const typescript: ParserPlugin = ['typescript', { dts: /\.d\.[cm]?ts$/.test(file) }];
   const dialect: ParserPlugin[] = /\.[cm]?ts$/.test(file)
     ? [typescript]

@@ -57,7 +57,10 @@ describe('a run that waits', () => {
     });
   }
 
-  it('is amended from a file', async () => {
+  it('offers a copy of its contract to edit, and is amended from a file', async () => {
+    await perform('belay.amend', run, 'Edit a copy');
+    assert.match(vscode.window.activeTextEditor?.document.getText() ?? '', /^objective: Make sum add$/m);
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
     const file = path.join(reviewed.base, 'amendment.json');
     fs.writeFileSync(file, JSON.stringify({ objective: 'Make sum add', checks: [{ id: 'lint', command: ['true'] }] }));
     await perform('belay.amend', run, 'Choose a file', file);
