@@ -71,7 +71,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPlanView(context, { projects, store, drivers, drafts, log }),
     registerStatusBar(store),
     registerContextKeys(store),
-    announceOutcomes(store),
+    announceOutcomes(store, queue),
     registerLenses(tracker),
     registerProblems(tracker),
     keepWorktreesOutOfSourceControl(log),

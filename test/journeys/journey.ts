@@ -35,7 +35,7 @@ export async function commentOnDiff({ page }: Workbench, lineText: string, comme
   await page.mouse.click((plus?.x ?? 0) + 2, ((await line.boundingBox())?.y ?? 0) + 8);
   await page.locator('.review-widget .monaco-editor.focused').waitFor();
   await page.keyboard.type(comment);
-  await page.keyboard.press('ControlOrMeta+Enter');
+  await page.locator('.review-widget .monaco-button:not(.disabled):visible', { hasText: 'Add Comment' }).click();
   await page.locator('.review-widget .comment-body', { hasText: comment }).waitFor();
 }
 
@@ -74,6 +74,14 @@ export function panelHeading({ ui }: Workbench, name: string): Promise<void> {
 
 export function panelShows({ ui }: Workbench, text: string | RegExp): Promise<void> {
   return ui.plan.getByText(text).first().waitFor();
+}
+
+/** In the page that was last opened as rendered Markdown. */
+export function markdownShows({ page }: Workbench, text: string): Promise<void> {
+  const preview = page
+    .frameLocator('iframe.webview.ready[src*="markdown-language-features"]')
+    .frameLocator('#active-frame');
+  return preview.getByText(text).first().waitFor();
 }
 
 export function status({ ui }: Workbench, text: string | RegExp): Promise<void> {

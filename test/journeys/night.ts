@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import type { startGitHub } from '../support/github-server';
 import { FIX, FIXED, GOAL } from '../support/world';
 import type { Desk } from './desk';
-import { panelButton, picture, press } from './journey';
+import { markdownShows, panelButton, picture, press } from './journey';
 
 export type GitHub = Awaited<ReturnType<typeof startGitHub>>;
 
@@ -38,7 +38,8 @@ export function nightShift(wb: Desk, github: () => GitHub): void {
       await ui.plan.getByRole('textbox', { name: 'Your answer' }).fill('Any number');
       await panelButton(wb, 'Answer').click();
       await press(ui.toast('The queue has stopped: 1 shipped'), 'Summary');
-      await ui.tab('Queue.md').waitFor();
+      assert.equal(await ui.toast('until you apply it').count(), 0);
+      await markdownShows(wb, 'src/sum.js +1 −1');
       await ui
         .row(/^Q1 .* Shipped · \$0\.50/)
         .locator('.monaco-tl-twistie')

@@ -139,6 +139,7 @@ describe('plain dealing in the editor', function () {
     await history.getByRole('treeitem', { name: /Succeeded · shipped/ }).waitFor();
     await w.belay('undo');
     await panelHeading(wb, 'Undone');
+    assert.equal(w.read('src/sum.js'), sample.BROKEN);
     await history.getByRole('treeitem', { name: /· Undone/ }).waitFor();
     await picture(wb, 'undone');
   });

@@ -55,7 +55,8 @@ export function uiOf(page: Page): WorkbenchUi {
         }
       }
     },
-    pick: (text) => ui.quickInput.locator('.monaco-list-row', { hasText: text }).first().click(),
+    // A closed pick keeps its rows, and the next one fills them with other words.
+    pick: (text) => ui.quickInput.locator('.monaco-list-row:visible', { hasText: text }).first().click(),
     async enter(prompt, text) {
       // A pick that is about to give way to the input box has the same field, and may have the same words.
       const box = ui.quickInput.filter({ hasText: prompt, hasNot: page.locator('.quick-input-list:visible') });

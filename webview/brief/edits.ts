@@ -27,7 +27,7 @@ export const LIMIT_FIELDS: Record<LimitName, LimitField> = {
   max_tokens: { label: 'Tokens', ...COUNT },
   max_stalls: { label: 'Stalls in a row', ...COUNT },
   max_recoveries: { label: 'Recoveries', ...COUNT_OR_NONE },
-  max_wait_minutes: { label: 'Quota wait, minutes', rule: 'a number', allows: Number.isFinite },
+  max_wait_minutes: { label: 'Minutes to wait', rule: 'a number', allows: Number.isFinite },
 };
 
 export const LIMIT_NAMES = Object.keys(LIMIT_FIELDS) as LimitName[];

@@ -8,7 +8,7 @@ interface FrameProps {
   header: ComponentChildren;
   /** Names the content. Content of another name starts from its top. */
   label: string;
-  /** So does content with another topic, such as a new decision. */
+  /** So does content with another topic, such as a new decision or an undo. */
   topic?: string;
   children: ComponentChildren;
 }

@@ -37,10 +37,12 @@ export function Report({ run, report }: ReportProps): JSX.Element {
           </Few>
         </Fold>
       )}
-      <Budget run={run} open={run.state === 'exhausted'}>
-        <Usage by="Role" rows={report.usageByRole} />
-        <Usage by="Task" rows={report.usageByTask} />
-      </Budget>
+      {run.callCount > 0 && (
+        <Budget run={run} open={run.state === 'exhausted'}>
+          <Usage by="Role" rows={report.usageByRole} />
+          <Usage by="Task" rows={report.usageByTask} />
+        </Budget>
+      )}
       <Timeline run={run} />
       <Record run={run} report={report} />
     </>
@@ -72,7 +74,8 @@ function Overview({ run, report }: ReportProps): JSX.Element {
       <Ties run={run} />
       <Notices run={run} />
       <p class="facts">
-        <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link> · {report.took} · cost {run.cost}
+        <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link> · {report.took}
+        {run.callCount > 0 && ` · cost\u00a0${run.cost}`}
       </p>
       <More run={run} />
     </div>

@@ -58,7 +58,7 @@ export function RunFace({ run, brief }: { run: PanelRun; brief: Brief | null }):
     </>
   );
   return (
-    <Frame run={run} header={header} label={tab} topic={run.decisions[0]?.decision}>
+    <Frame run={run} header={header} label={tab} topic={run.decisions[0]?.decision ?? (run.report ? run.state : '')}>
       {run.decisions.map((decision) => (
         <Decision key={decision.decision} runId={run.id} decision={decision} />
       ))}

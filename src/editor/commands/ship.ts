@@ -39,7 +39,8 @@ export async function ship(projects: Projects, open: OpenRun, chosen?: unknown):
     leftOut.length > 0 && `Left out, since the change may be yours: ${listOf(leftOut)}.`,
     later.length > 0 && `The work of ${plural(later.length, 'later follow-up')} is not in it.`,
   ].filter((caveat) => caveat !== false);
-  const text = `Shipped ${plural(paths.length, 'file')}: ${where}`;
+  const files = plural(paths.length, 'file');
+  const text = kind === 'apply' ? `Applied ${files} to your checkout` : `Shipped ${files}: ${where}`;
   void (caveats.length === 0 ? notify('info', text) : notify('warning', `${text}. ${caveats.join(' ')}`));
 }
 

@@ -1,6 +1,6 @@
 // What a person needs to read in order to answer a decision.
-import type { Decision } from '../../core/model/decisions';
-import type { FindingView, Summary } from '../../core/views/summary';
+import type { Decision, DecisionOption } from '../../core/model/decisions';
+import type { DecisionView, FindingView, Summary } from '../../core/views/summary';
 import { dotted } from '../safe-text';
 
 export interface Passage {
@@ -18,9 +18,14 @@ export function passagesOf(run: Summary, decision: Decision): Passage[] {
   if (only && findings.length === 1 && ['dispute', 'finding'].includes(decision.kind)) return positionsOn(only);
   const passages: Passage[] = [
     { heading: 'Question', icon: 'question', text: decision.question },
-    { heading: 'Details', icon: 'info', text: decision.detail },
+    { heading: 'Details', icon: 'info', text: decision.question.includes(decision.detail) ? '' : decision.detail },
   ];
   return [...passages, ...findings.filter(({ file }) => file !== null).map(codeOf)].filter(({ text }) => text.trim());
+}
+
+/** The first is what Enter chooses, so putting a change back comes before keeping it. */
+export function answersTo({ choices }: DecisionView): DecisionOption[] {
+  return choices.toSorted((a, b) => Number(b.id === 'restore') - Number(a.id === 'restore'));
 }
 
 /** The findings of which the person may have some fixed, and reject the others. */

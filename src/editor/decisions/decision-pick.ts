@@ -7,7 +7,7 @@ import { askText } from '../messages';
 import type { RunStore } from '../runs/run-store';
 import { dotted, label, wrapped } from '../safe-text';
 import { agentChoices, choose } from '../start/ask';
-import { choosableIn, type Passage, passagesOf } from './context';
+import { answersTo, choosableIn, type Passage, passagesOf } from './context';
 
 /** `cancel` is for the whole run. Reading is no answer: the pick gives way to the panel and the code. */
 type Outcome = { answer: Request } | { read: Passage } | 'cancel';
@@ -112,7 +112,7 @@ function pickOption(store: RunStore, run: Summary, decision: DecisionView): Prom
 function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined): Item[] {
   const separator = { label: '', kind: vscode.QuickPickItemKind.Separator };
   const isOnly = decision.choices.length === 1;
-  const options = decision.choices.map((option): Item => {
+  const options = answersTo(decision).map((option): Item => {
     const ending = typed && isOnly ? `: ${label(typed, 1000)}` : '…';
     return {
       label: `$(arrow-right) ${option.label}${option.note ? ending : ''}`,

@@ -18,10 +18,6 @@ function used(limit: LimitName, value: number | null, partial: boolean): string 
   return value === null ? 'unknown' : `${partial ? 'at least ' : ''}${figure(limit, value)}`;
 }
 
-export function costOf({ costUsd, costPartial }: Totals): string {
-  return used('max_cost', costUsd, costPartial);
-}
-
 export function meterOf({ limit, label, used: value, max, partial }: Meter): PanelMeter {
   return {
     name: limit,
@@ -33,5 +29,6 @@ export function meterOf({ limit, label, used: value, max, partial }: Meter): Pan
 
 export function usageRowOf(totals: Totals & { title: string }): PanelUsage {
   const tokens = used('max_tokens', totals.tokens, totals.tokensPartial);
-  return { name: totals.title, time: duration(totals.activeMs), tokens, cost: costOf(totals) };
+  const cost = used('max_cost', totals.costUsd, totals.costPartial);
+  return { name: totals.title, time: duration(totals.activeMs), tokens, cost };
 }

@@ -151,7 +151,7 @@ export interface PanelActivity {
   stepId: string;
   text: string;
   startedAt: number;
-  /** When a wait for a quota ends. */
+  /** When a wait for a quota or an outage ends. */
   until: number | null;
   hasTranscript: boolean;
 }

@@ -15,9 +15,10 @@ import {
   type Summary,
   type TaskView,
 } from '../../core/views/summary';
-import { choosableIn, passagesOf } from '../decisions/context';
+import { answersTo, choosableIn, passagesOf } from '../decisions/context';
 import { waitingComments } from '../runs/open-run';
-import { costOf, meterOf, usageRowOf } from './figures';
+import { costOf } from '../views/wording';
+import { meterOf, usageRowOf } from './figures';
 
 const MOST_CALLS = 120;
 /** These are about the whole brief or the whole report, and are answered above it. */
@@ -47,7 +48,7 @@ export function panelRunOf(run: Summary, { files, unsentComments }: Panel.Beside
     checks: run.checks.map(checkOf),
     findings: inReadingOrder(run.findings).map(findingOf),
     rounds: run.rounds.flatMap(roundOf),
-    cost: costOf(run.usage),
+    cost: costOf(run) ?? 'unknown',
     meters: run.budget.meters.map(meterOf),
     calls: run.calls.slice(-MOST_CALLS).map((call) => callOf(call, isRunning ? null : run.updatedAt)),
     callCount: run.calls.length,
@@ -93,7 +94,7 @@ function choiceOf({ id, choices }: DecisionView): Panel.PanelChoice {
 }
 
 function decisionOf(run: Summary, decision: DecisionView): Panel.PanelDecision {
-  const options = decision.choices.map((option) =>
+  const options = answersTo(decision).map((option) =>
     option.id === 'switch' ? { ...option, note: `${option.note ?? ''} One of ${run.agents.join(', ')}.` } : option,
   );
   const choosable = choosableIn(run, decision).map(({ id }) => id);

@@ -45,6 +45,10 @@ export class QueueView implements vscode.Disposable {
     return this.reading.flush();
   }
 
+  drives(runId: string): boolean {
+    return this.queues.some(({ queue }) => queue.driver !== null && queue.items.some(({ run }) => run?.id === runId));
+  }
+
   private async read(): Promise<void> {
     const queues: OpenQueue[] = [];
     const problems: string[] = [];

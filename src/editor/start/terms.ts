@@ -21,7 +21,7 @@ export const LIMITS: Record<LimitName, { title: string; meaning: string }> = {
   max_tokens: { title: 'Tokens', meaning: 'In all, as the agents report them' },
   max_stalls: { title: 'Stalls', meaning: 'Turns in a row without progress, before a task is blocked' },
   max_recoveries: { title: 'Recoveries', meaning: 'Second opinions on a failing check' },
-  max_wait_minutes: { title: 'Quota wait', meaning: 'Minutes to wait for a quota, before you are asked' },
+  max_wait_minutes: { title: 'Waiting', meaning: 'Minutes to wait out a quota or an outage, before you are asked' },
 };
 
 export function describeLimits(limits: Limits): string {

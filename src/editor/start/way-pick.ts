@@ -49,9 +49,15 @@ export async function pickWay(
 function showWhenReady(title: string, items: Promise<Item[]>): Promise<Omit<Item, 'label'> | undefined> {
   const pick = vscode.window.createQuickPick<Item>();
   Object.assign(pick, { title, busy: true, ignoreFocusOut: true, buttons: [OPTIONS_BUTTON] });
-  pick.placeholder = 'Choose how to start, or a row further down to change it';
+  const fill = (ready: Item[]): void => {
+    const canStart = ready.some(({ way }) => way);
+    const placeholder = canStart
+      ? 'Choose how to start, or a row further down to change it'
+      : 'The run cannot start as it is';
+    Object.assign(pick, { items: ready, busy: false, placeholder });
+  };
   return new Promise<Omit<Item, 'label'> | undefined>((resolve, reject) => {
-    items.then((ready) => Object.assign(pick, { items: ready, busy: false }), reject);
+    items.then(fill, reject);
     pick.onDidTriggerButton(() => void items.then(() => resolve({}), reject));
     pick.onDidAccept(() => {
       const [item] = pick.selectedItems;
@@ -76,12 +82,9 @@ async function itemsFor(project: Project, ways: Way[], draft: Draft): Promise<It
     ];
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof NoAgent || error instanceof NoTasks) throw error;
-    const description = 'The run cannot start as it is';
     return [
-      ...(error instanceof FileError
-        ? [{ label: `$(go-to-file) ${titleToOpen(error)}`, description, fault: error }]
-        : []),
-      { label: '$(gear) Change Options', description: error instanceof FileError ? undefined : description },
+      ...(error instanceof FileError ? [{ label: `$(go-to-file) ${titleToOpen(error)}`, fault: error }] : []),
+      { label: '$(gear) Change Options' },
       separator(''),
       ...textItems('error', explain(error).replaceAll(project.root + path.sep, '')),
     ];

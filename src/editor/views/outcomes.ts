@@ -1,11 +1,12 @@
 import type * as vscode from 'vscode';
 import { type Buttons, execute, notify } from '../messages';
+import type { QueueView } from '../queue/queue-view';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
 import { about, assuranceWords } from './wording';
 
 /** Says so when a run stops by itself. What the person did, or what happened before the window opened, is no news. */
-export function announceOutcomes(store: RunStore): vscode.Disposable {
+export function announceOutcomes(store: RunStore, queue: QueueView): vscode.Disposable {
   const openedAt = Date.now();
   const going = new Map<string, boolean>();
   return store.onDidChange(() => {
@@ -13,6 +14,8 @@ export function announceOutcomes(store: RunStore): vscode.Disposable {
       const { id, end, paused, startedAt } = open.run;
       const wasGoing = going.get(id) ?? startedAt > openedAt;
       going.set(id, end === null && paused === null);
+      // The queue ships its successes, and sums them up when it stops.
+      if (end?.outcome === 'succeeded' && queue.drives(id)) continue;
       // A plan is announced by its panel.
       if (wasGoing && end?.outcome === 'planned') void execute('belay.openRun', targetOf(open));
       else if (wasGoing && end && end.outcome !== 'cancelled') announceEnd(open);

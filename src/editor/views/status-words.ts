@@ -22,10 +22,12 @@ export function statusWords(current: OpenRun, shown: readonly OpenRun[], now: nu
     return { ...calm, text, command: 'belay.showDecisions', needsYou: true };
   }
   const running = shown.filter(({ run }) => run.state === 'running');
-  const waits = running.flatMap(({ run }) => run.steps.flatMap(({ until }) => until ?? []));
-  if (waits.length > 0) {
-    const left = duration(Math.max(0, Math.min(...waits) - now));
-    return { ...calm, text: `$(watch) ${name}: Quota, retrying in ${left}`, countsDown: true };
+  const [wait] = running
+    .flatMap(({ run }) => run.steps.flatMap(({ text, until }) => (until === null ? [] : { text, until })))
+    .sort((a, b) => a.until - b.until);
+  if (wait) {
+    const left = duration(Math.max(0, wait.until - now));
+    return { ...calm, text: `$(watch) ${name}: ${wait.text}, ${left} left`, countsDown: true };
   }
   const open = running.includes(current) ? current : (running[0] ?? current);
   const [icon] = STANDING_ICONS[open.run.standing];

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { explanationAt, problemsIn, suggestionsAt, type BelayFile } from '../../../src/editor/files/assist';
 import { recognise, type FileKind } from '../../../src/editor/files/recognise';
 
+const AGENTS = ['claude', 'codex', 'copilot', 'gemini', 'qwen', 'opencode'];
 const HEAD = 'objective: Add\nchecks:\n  - { id: unit, command: [npm, test] }\n  - id: lint\n    command: [lint]\n';
 
 /** The cursor is at the "|". */
@@ -66,8 +67,8 @@ describe('completion', () => {
     [`${HEAD}tasks:\n  - check_ids: [|]`, ['unit', 'lint']],
     [`${HEAD}tasks:\n  - id: A\n  - id: B\n    depends_on:\n      - |`, ['A']],
     ['{ "checks": [{ "id": "unit" }], "tasks": [{ "check_ids": ["|"] }] }', ['unit']],
-    ['roles:\n  worker: |', ['claude', 'codex'], 'repository-config'],
-    ['agents: { mine: {} }\nreview: { fallback: | }', ['claude', 'codex', 'mine'], 'user-config'],
+    ['roles:\n  worker: |', AGENTS, 'repository-config'],
+    ['agents: { mine: {} }\nreview: { fallback: | }', [...AGENTS, 'mine'], 'user-config'],
     [`${HEAD}goal_id: |`, []],
     [`${HEAD}# a comment |`, []],
     ['objective: Add the |\nchecks: []', []],

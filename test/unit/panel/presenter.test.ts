@@ -110,13 +110,13 @@ describe('the brief of a revised plan', () => {
     );
   });
 
-  it("gives the baseline of the person's check and the project's, and none for the planner's", () => {
+  it("gives the baseline of the person's check, and of its copy in the plan, and none for the planner's", () => {
     assert.deepEqual(
       brief.checks.map(({ origin, baseline }) => [origin, baseline?.result]),
       [
         ['yours', 'fail'],
         ['planner', undefined],
-        ['project', 'fail'],
+        ['yours', 'fail'],
       ],
     );
   });
@@ -149,10 +149,10 @@ describe('the report in the panel', () => {
       run.rounds.map(({ open }) => open),
       [1, 0],
     );
-    assert.equal(run.cost, 'at least $0.50');
+    assert.equal(run.cost, '$0.50+');
     assert.deepEqual(
       run.meters.filter(({ share }) => share === null).map(({ text }) => text),
-      ['unknown, limit 50M'],
+      ['unknown, limit 250M'],
     );
     assert.deepEqual(proofOf(run), ['met', 'met']);
   });
