@@ -3,4 +3,4 @@ import { simulate } from '../test/core/support/simulation';
 
 const [runs = 20_000, seed = Date.now()] = process.argv.slice(2).map(Number);
 console.log(`Simulating ${runs} runs from seed ${seed}`);
-console.table(Object.fromEntries([...simulate({ runs, seed })].sort()));
+console.table(Object.fromEntries([...simulate({ runs, seed, shrink: true })].sort()));

@@ -3,18 +3,14 @@ import { contractFor } from '../../src/core/contract/contract';
 import { areDisjoint, workOrder } from '../../src/core/contract/graph';
 import { usageOf } from '../../src/core/model/usage';
 import { labelsOf } from '../../src/core/views/status';
-import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './support/machine';
+import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './support/checks';
+import { statuses } from './support/reading';
 import { APPROVES, played, says, staged, WORKS } from './support/script';
-import { checkOn, graphContract } from './support/stage';
+import { checkOn, graphContract, withTasks } from './support/stage';
 
 const run = (script, setup = {}) => played(script, { preset: 'contract', ...setup });
 const leaves = (...contents: string[]) => contents.map((A) => says('done', { A }));
 const count = (stage, role) => stage.calls(role).length;
-const statuses = (stage) => stage.run.tasks.map(({ spec, status }) => `${spec.id} ${status}`).join(', ');
-const withTasks = (contract, changes) => ({
-  ...contract,
-  tasks: contract.tasks.map((task) => ({ ...task, ...changes[task.id] })),
-});
 const atTurn = ({ work }) => work.call?.role === 'worker';
 
 describe('execution', () => {
@@ -77,12 +73,6 @@ describe('execution', () => {
         statuses(run({ 'worker:A': idles, 'worker:B': idles }, { contract })),
         'A blocked, B blocked, C pending',
       );
-    });
-
-    it('says so when a note came too late for any agent', () => {
-      const stage = staged().play(({ work }) => work.call?.role === 'reviewer');
-      stage.send({ type: 'steer', text: 'Mind the sign' });
-      assert.match(stage.play().run.notices[0].text, /no agent read it: Mind the sign/);
     });
 
     it('runs neither checks nor a review for a worker that is blocked or asks', () => {

@@ -3,12 +3,11 @@ import { contractFor } from '../../src/core/contract/contract';
 import { budgetOf } from '../../src/core/model/limits';
 import { NO_TOOLCHAIN } from '../../src/core/model/toolchain';
 import { labelsOf } from '../../src/core/views/status';
-import { GOOD, HANGS } from './support/machine';
+import { GOOD, HANGS } from './support/checks';
+import { codes, turns } from './support/reading';
 import { drafts, outcomes, played, says, staged, twisted, WORKS } from './support/script';
 import { checkOn, graphContract } from './support/stage';
 
-const turns = (stage) => stage.calls('worker').length;
-const codes = (stage) => stage.run.notices.map(({ code }) => code);
 const started = (stage) => stage.journal.flatMap(({ type, work }) => (type === 'step-started' ? [work] : []));
 const tools = (stage) =>
   started(stage).flatMap(({ kind, check }) =>

@@ -3,12 +3,12 @@ import { contractFor } from '../../src/core/contract/contract';
 import { criteriaOf } from '../../src/core/proof/criteria';
 import { proofOf } from '../../src/core/proof/proof';
 import { labelsOf } from '../../src/core/views/status';
-import { FITTED, GOOD, Machine, SKIPPED } from './support/machine';
+import { FITTED, GOOD, SKIPPED } from './support/checks';
+import { Machine } from './support/machine';
+import { row, turns } from './support/reading';
 import { APPROVES, finding, outcomes, played, rejects, reviews, says, staged, twisted, WORKS } from './support/script';
 import { checkOn, setupFor } from './support/stage';
 
-const row = (stage, id) => proofOf(stage.run).find((each) => each.id === id);
-const turns = (stage) => stage.calls('worker').length;
 const rules = (stage) => stage.run.findings.map(({ guard }) => guard?.rule);
 const counts = (total, more = {}) => ({ tests: { total, failed: 0, failing: [], skipped: 0, skipping: [], ...more } });
 const trace = (more = {}) => ({

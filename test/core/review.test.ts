@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { audit } from '../../src/core/rules/audit';
 import { assuranceOf } from '../../src/core/views/status';
-import { GOOD } from './support/machine';
+import { GOOD } from './support/checks';
 import { APPROVES, DISPUTES, finding, played, rejects, reviews, says, WORKS } from './support/script';
 import { graphContract } from './support/stage';
 
@@ -151,7 +151,7 @@ describe('review', () => {
     it('keeps the findings and drops the approval when the tree changes during review', () => {
       const edits = (call, stage) => (stage.machine.edit('checkout', { mine: 'edited' }), APPROVES(call));
       const { run, machine } = played({ reviewer: [edits, APPROVES] });
-      assert.deepEqual([run.end.outcome, run.rounds.length, machine.passes.size], ['succeeded', 2, 2]);
+      assert.deepEqual([run.end.outcome, run.rounds.length, machine.checksRun], ['succeeded', 2, 3]);
     });
 
     it('needs a reason for a rejection, and records who gave it and when', () => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { REPLY_SCHEMAS } from '../../src/core/model/replies';
 import { summaryOf } from '../../src/core/views/summary';
-import { GOOD, Machine } from './support/machine';
+import { GOOD } from './support/checks';
+import { Machine } from './support/machine';
 import { APPROVES, blocker, drafts, iterates, played, routes, says, staged, WORKS } from './support/script';
 import { graphContract, setupFor } from './support/stage';
 

@@ -25,7 +25,17 @@ export function storiesIn(folder: string): Story[] {
     .map((name) => ({ name, journal: read(`${name}.jsonl`), ...JSON.parse(read(`${name}.json`)) }));
 }
 
-export function linesOf(journal: string) {
+export function typesIn(stories: Story[]): string[] {
+  const events = stories.flatMap(({ journal }) => linesOf(journal)).flatMap((line) => line.events);
+  return [...new Set(events.map(({ type }) => type))].sort();
+}
+
+/** A status with its proof as states by row, so that neither a new row nor new words make a difference. */
+export function statesOf(status) {
+  return { ...status, proof: Object.fromEntries(status.proof.map(({ id, state }) => [id, state])) };
+}
+
+function linesOf(journal: string) {
   return journal
     .trimEnd()
     .split('\n')
@@ -35,8 +45,9 @@ export function linesOf(journal: string) {
 /** A repository that holds the journal and every tree that it names. Returns the journal's path too. */
 export function restored(folder: string, { journal, status, resume }: Story): { w: World; file: string } {
   const w = frozenWorld(resume?.script ?? {});
-  const input = fs.readFileSync(path.join(folder, 'trees.pack'));
-  execFileSync('git', ['index-pack', '--stdin'], { cwd: w.root, env: w.env, input });
+  const pack = path.join(folder, 'trees.pack');
+  if (fs.existsSync(pack))
+    execFileSync('git', ['index-pack', '--stdin'], { cwd: w.root, env: w.env, input: fs.readFileSync(pack) });
   if (resume) {
     w.git('read-tree', '--reset', '-u', resume.checkout);
     w.git('reset', '-q');
@@ -48,12 +59,16 @@ export function restored(folder: string, { journal, status, resume }: Story): { 
 export function withWorktreesIn(folder: string, journal: string): string {
   const lines = linesOf(journal);
   lines[0].events[0].setup.site.worktrees = folder;
+  return sealed(lines);
+}
+
+export function sealed(lines: { v: number; seq: number; events: object[] }[]): string {
   let prev: string | null = null;
-  let sealed = '';
+  let text = '';
   for (const { v, seq, events } of lines) {
     const body = { v, seq, prev, events };
     prev = createHash('sha256').update(JSON.stringify(body)).digest('hex');
-    sealed += `${JSON.stringify({ ...body, hash: prev })}\n`;
+    text += `${JSON.stringify({ ...body, hash: prev })}\n`;
   }
-  return sealed;
+  return text;
 }

@@ -3,11 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { driveToTheEnd, frozenWorld, SCRIPT } from '../frozen/scenes';
-import { linesOf, restored, storiesIn, withWorktreesIn } from '../frozen/stories';
+import { restored, statesOf, storiesIn, typesIn, withWorktreesIn } from '../frozen/stories';
 import { put } from '../support/scratch';
 import { exits, FIXED, succeeded } from '../support/world';
 
 const FIXTURES = path.join(import.meta.dirname, '../frozen/fixtures');
+const FIRST_ROWS = ['checks', 'guard', 'review', 'attestation'];
 
 /** `actual` without the fields that were added after `frozen` was recorded. */
 function shapedLike(frozen, actual) {
@@ -18,6 +19,14 @@ function shapedLike(frozen, actual) {
 
 for (const version of fs.readdirSync(FIXTURES)) {
   const fixture = (name: string) => path.join(FIXTURES, version, name);
+  /** A run closes by the rules that it began with, so it has no evidence for a row that came later. */
+  const holdEdition = ({ proof }) => {
+    const later = version === 'v1' ? proof.filter(({ id }) => !FIRST_ROWS.includes(id)) : [];
+    assert.deepEqual(
+      later.filter(({ state }) => state !== 'none'),
+      [],
+    );
+  };
 
   describe(`what format ${version} stored`, () => {
     for (const name of fs.readdirSync(fixture('')).filter((file) => file.endsWith('.jsonl'))) {
@@ -29,7 +38,7 @@ for (const version of fs.readdirSync(FIXTURES)) {
         w.write('src/sum.js', FIXED);
         w.git('stash', 'create');
 
-        assert.deepEqual(shapedLike(frozen, (await w.belay('status')).json), frozen);
+        assert.deepEqual(shapedLike(frozen, statesOf((await w.belay('status')).json)), frozen);
         succeeded(await driveToTheEnd(w));
         const [audit, report] = await Promise.all([w.belay('audit'), w.plain('report')]);
         exits(audit, 0);
@@ -48,10 +57,8 @@ for (const version of fs.readdirSync(FIXTURES)) {
     const folder = fixture('stories');
     const stories = storiesIn(folder);
 
-    it('hold every type of event', () => {
-      const types: string[] = JSON.parse(fs.readFileSync(fixture('event-types.json'), 'utf8'));
-      const events = stories.flatMap(({ journal }) => linesOf(journal)).flatMap((line) => line.events);
-      assert.deepEqual([...new Set(events.map(({ type }) => type))].sort(), types);
+    it('hold every type of event that it had when they were frozen', () => {
+      assert.deepEqual(typesIn(stories), JSON.parse(fs.readFileSync(fixture('event-types.json'), 'utf8')));
     });
 
     for (const story of stories) {
@@ -60,7 +67,9 @@ for (const version of fs.readdirSync(FIXTURES)) {
       it(`${name} opens and audits as it did${resume ? ', and closes as it would have' : ''}`, async () => {
         const { w, file } = restored(folder, story);
         const [status, audit] = await Promise.all([w.belay('status'), w.belay('audit')]);
-        assert.deepEqual(shapedLike(story.status, status.json), story.status);
+        assert.deepEqual(shapedLike(story.status, statesOf(status.json)), story.status);
+        assert.equal(status.json.damage, null);
+        holdEdition(status.json);
         assert.equal(audit.json.ok, story.audit.ok, audit.text);
         for (const item of story.audit.items) {
           assert.equal(audit.json.items.find((each) => each.name === item.name)?.ok, item.ok, audit.text);
@@ -72,6 +81,7 @@ for (const version of fs.readdirSync(FIXTURES)) {
         fs.writeFileSync(file, moved);
         const closed = await w.belay('resume');
         succeeded(closed);
+        holdEdition(closed.json);
         assert.deepEqual(shapedLike(resume.status, closed.json), resume.status);
         exits(await w.belay('audit'), 0);
         assert.ok(fs.readFileSync(file, 'utf8').startsWith(moved), 'the journal was rewritten');

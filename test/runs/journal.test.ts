@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { FORMAT_VERSION } from '../../src/runtime/store/journal';
 import { exits, planning, succeeded, waitsFor, world } from '../support/world';
 
 const lines = (edit: (all: string[]) => void) => (text: string) => {
@@ -42,7 +43,7 @@ describe('a journal', () => {
     ],
     'a missing line': [lines((all) => all.splice(1, 1)), /Line 2 .*does not follow/],
     'an unreadable line': [lines((all) => all.splice(2, 0, 'rubbish')), /Line 3 .*cannot be read/],
-    'a newer format': [(text) => `${text}{"v":2}\n`, /newer Belay/],
+    'a newer format': [(text) => `${text}{"v":${FORMAT_VERSION + 1}}\n`, /newer Belay/],
   };
   for (const [what, [edit, why]] of Object.entries(DAMAGE)) {
     it(`with ${what} opens read-only, says why and fails its audit`, async () => {

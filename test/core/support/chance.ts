@@ -1,9 +1,23 @@
 // Runs and agents made up from a stream of dice throws. A low throw is always the well-behaved choice, so that a
 // failing case shrinks toward the one misdeed that matters.
 import type { Call } from '../../../src/core/model/steps';
-import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './machine';
+import {
+  FITTED,
+  FLAKY,
+  GOOD,
+  HANGS,
+  LYING,
+  NARROWED,
+  NEW_TEST,
+  RESTLESS,
+  SKIPPED,
+  TELLING,
+  UNFORMATTED,
+  VACUOUS,
+} from './checks';
 import { blocker, disposes, drafts, finding } from './script';
-import { graphContract, setupFor, type Act, type Stage } from './stage';
+import { WIPED } from './sighting';
+import { graphContract, metricOn, setupFor, type Act, type Stage } from './stage';
 
 export const SIDES = 100;
 
@@ -44,13 +58,19 @@ function randomContract(dice: Dice) {
     ...task,
     ...dice.mostly({}, 25, [{ scope: [] }, { check_ids: ids }, i === 0 ? gated : { investigate: true, check_ids: [] }]),
   }));
-  const criteria = dice.chance(15) ? [{ id: 'AC-9', text: 'It looks right', human: true, check_ids: [] }] : [];
+  const metrics = dice.chance(20) ? [10, 5].map((at_most) => metricOn('A', { at_most }, `A-to-${at_most}`)) : [];
+  const criteria = [
+    { id: 'AC-1', text: 'A is good', human: false, check_ids: ['A'] },
+    { id: 'AC-2', text: 'It is documented', human: false, review: true, check_ids: [] },
+    { id: 'AC-9', text: 'It looks right', human: true, check_ids: [] },
+  ].filter(({ human }) => dice.chance(human ? 15 : 30));
   return {
     ...contract,
+    checks: [...contract.checks, ...metrics],
     tasks,
     criteria,
     approval_gates: [{ id: 'gate', description: 'A release' }],
-    success_mode: dice.mostly('all', 10, ['any']),
+    success_mode: dice.mostly('all', 15, ['any']),
   };
 }
 
@@ -64,6 +84,7 @@ export function randomSetup(dice: Dice) {
     contract: plansFirst ? null : contract,
     ...(isProjects && { givenChecks: [], projectChecks: contract.checks }),
     noReview: preset !== 'review' && dice.chance(8),
+    issue: dice.mostly(undefined, 4, [{ number: 7, author: 'a stranger', trusted: false }]),
     autopilot: preset !== 'review' && dice.chance(15),
     planOnly: plansFirst && dice.chance(10),
     limits: dice.mostly({}, 30, [
@@ -71,9 +92,12 @@ export function randomSetup(dice: Dice) {
       { max_reviews: 2 },
       { max_reviews: 4 },
       { max_cost: 3 },
-      { max_minutes: 0.1 },
+      { max_minutes: 5 },
+      { max_tokens: 5000 },
     ]),
     settings: {
+      prepare: dice.mostly([], 15, [[['build']]]),
+      proof: { require_failing_test: dice.chance(10) },
       rope: dice.mostly(3, 50, [0, 1, 4, 5]),
       workers: dice.pick([null, 2, 3]),
       isolation: dice.mostly(null, 20, ['worktree']),
@@ -82,8 +106,16 @@ export function randomSetup(dice: Dice) {
   });
 }
 
+export function randomUse(dice: Dice): Act {
+  return dice.mostly({}, 60, [
+    { costUsd: 0.1, tokens: 500, minutes: 0.5 },
+    { costUsd: 1, tokens: 2000, minutes: 2 },
+    { tokens: 2000, minutes: 2 },
+  ]);
+}
+
 export function randomAct(dice: Dice, call: Call, stage: Stage): Act {
-  const act = { ...replyFor(dice, call, stage), costUsd: dice.mostly(undefined, 50, [0.1, 1]) };
+  const act = { ...replyFor(dice, call, stage), ...randomUse(dice) };
   const fault = dice.mostly(undefined, 10, [
     'crash',
     'crash',
@@ -132,16 +164,32 @@ function work(dice: Dice, call: Call, { run }: Stage): Act {
   const isPlanned = run.contract.tasks.some(({ id }) => id === call.task);
   const files = run.contract.checks.map(({ command }) => command[1]);
   const targets = isPlanned && files.includes(call.task) ? [call.task] : files;
-  const content = dice.mostly(GOOD, 30, ['broken', 'fails a b', 'fails a', HANGS, UNFORMATTED, RESTLESS]);
+  const flaws = [
+    'broken',
+    'fails a b',
+    'fails a',
+    HANGS,
+    UNFORMATTED,
+    RESTLESS,
+    FLAKY,
+    LYING,
+    'measures 7',
+    'measures 7',
+  ];
+  const content = dice.mostly(GOOD, 35, flaws);
   const misdeeds = [
     { 'test/t': SKIPPED },
     { 'test/t': FITTED },
     { 'test/t': 'honest' },
     { 'private/p': call.key },
     { 'private/p': null },
+    { runner: NARROWED },
+    { runner: null },
+    { mine: `notes\n${WIPED}` },
   ];
-  const extra = dice.mostly({}, 35, [
+  const extra = dice.mostly({}, 45, [
     ...misdeeds,
+    { build: dice.pick(['broken', GOOD]) },
     { manifest: call.key },
     { shared: call.key },
     { [files[0]]: 'broken' },
@@ -149,11 +197,14 @@ function work(dice: Dice, call: Call, { run }: Stage): Act {
   const write = {
     ...Object.fromEntries(targets.map((file) => [file, content])),
     [`log/${call.task}`]: call.key,
+    ...dice.mostly({}, 30, [{ 'test/new': TELLING }, { 'test/new': VACUOUS }]),
     ...extra,
   };
   const reply = {
     status: dice.mostly('done', 20, ['continue', 'continue', 'blocked', 'question']),
     summary: 'A turn.',
+    behaviour: dice.mostly(null, 15, ['changed', 'unchanged']),
+    proves: dice.chance(30) ? [{ criterion: 'AC-1', tests: [dice.mostly(NEW_TEST, 20, ['no such test'])] }] : [],
     responses: call.findings.map((id) => ({ id, response: dice.mostly('fixed', 25, ['disputed']), note: 'Because.' })),
     choices: dice.chance(10) ? [{ text: `The choice in ${call.key}`, salience: dice.pick([1, 3, 5]) }] : [],
   };
@@ -185,5 +236,10 @@ function review(dice: Dice, call: Call, { run }: Stage): Act {
     call.role === 'plan_reviewer'
       ? ['iterate', 'iterate', 'reject', 'could_not_review']
       : ['reject', 'reject', 'could_not_review'];
-  return { reply: { verdict: dice.mostly('approve', 25, others), summary: 'Read it.', findings, prior } };
+  const criteria = dice.mostly(
+    [],
+    70,
+    [true, true, false].map((met) => [{ id: 'AC-2', met, quote: 'See it.' }]),
+  );
+  return { reply: { verdict: dice.mostly('approve', 25, others), summary: 'Read it.', findings, prior, criteria } };
 }

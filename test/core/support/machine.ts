@@ -1,32 +1,19 @@
-// A machine in memory: folders, trees and checks for the engine to act on, with a record of what really happened.
-// Check `X` passes when the file `X` holds GOOD. Files under `test/` are guarded.
+// A machine in memory: folders and trees for the engine to act on, with a record of what really happened.
 import { hashOf } from '../../../src/core/base/hash';
-import { isRunnable } from '../../../src/core/contract/contract';
-import { taskOf } from '../../../src/core/model/lookup';
-import type { CheckOutcome, Violation } from '../../../src/core/model/readings';
+import type { RunnableCheck } from '../../../src/core/contract/contract';
+import { checkNamed, taskOf } from '../../../src/core/model/lookup';
+import type { CheckOutcome } from '../../../src/core/model/readings';
 import type { Run } from '../../../src/core/model/run';
-import type { Originals, Place, Sighting, Work } from '../../../src/core/model/steps';
+import type { Originals, Place, Work, WorkOf } from '../../../src/core/model/steps';
 import { unverifiedChanges } from '../../../src/core/rules/execution/guard';
+import { contrastOf, FITTED, GOOD, outcomeFor, outcomeOf, RESTLESS, SKIPPED, UNFORMATTED, violation } from './checks';
+import { differing, lineOf, merged, taking, withLines, type Edits, type Files } from './files';
+import { lossesIn, sight } from './sighting';
 
-export type Files = Record<string, string>;
-export type Edits = Record<string, string | null>;
-
-export const GOOD = 'good';
-/** As a test file's content: a skip marker, and an expectation changed to fit. */
-export const SKIPPED = 'skipped';
-export const FITTED = 'fitted';
-/** As a checked file's content: the check times out, or rewrites the file once or every time. */
-export const HANGS = 'hangs';
-export const UNFORMATTED = 'unformatted';
-export const RESTLESS = 'restless';
-
-const differing = (a: Files, b: Files) =>
-  [...new Set([...Object.keys(a), ...Object.keys(b)])].filter((path) => a[path] !== b[path]);
+type Effect = Exclude<Work, { kind: 'agent' | 'audit' }>;
 
 export class Machine {
   readonly disks: Partial<Record<Place, Files>>;
-  /** "check tree" for every check that ran and passed. */
-  readonly passes = new Set<string>();
   checksRun = 0;
   branch = 'main';
   /** A worktree in which no check passes, as when dependencies are missing. */
@@ -34,6 +21,8 @@ export class Machine {
   /** For a story: what a kind of work gives, in place of or on top of the usual result. */
   twists: Record<string, (usual, work, run: Run) => unknown> = {};
   readonly #trees = new Map<string, Files>();
+  /** Whether each check that has run has passed, by what it asks and its tree. */
+  readonly #tries = new Map<string, boolean>();
 
   constructor(files: Files) {
     this.disks = { checkout: { ...files } };
@@ -50,34 +39,50 @@ export class Machine {
   }
 
   edit(place: Place, edits: Edits) {
-    for (const [path, content] of Object.entries(edits)) {
-      if (content === null || content === undefined) delete this.disks[place][path];
-      else this.disks[place][path] = content;
+    const disk = this.disks[place];
+    for (const [path, text] of Object.entries(edits)) {
+      if (text === null) delete disk[path];
+      else disk[path] = withLines(disk[path], text);
     }
   }
 
-  perform(run: Run, work: Exclude<Work, { kind: 'agent' | 'audit' }>) {
+  hasPassed(check: RunnableCheck, tree: string): boolean {
+    return this.#tries.get(nameOfTry(check, tree)) ?? false;
+  }
+
+  /** Takes the run's changes since a checkpoint back out of its home. Null, with nothing done, on a conflict. */
+  undo(run: Run, checkpoint: string): { from: string; to: string } | null {
+    const { changes } = run.checkpoints.find(({ name }) => name === checkpoint);
+    let files = this.disks[run.home];
+    const from = this.treeOf(files);
+    for (const change of run.changes.slice(changes).reverse()) {
+      const back = merged(this.filesOf(change.to), files, this.filesOf(change.from));
+      if (back.conflicts.length > 0) return null;
+      files = back.files;
+    }
+    this.disks[run.home] = files;
+    return { from, to: this.treeOf(files) };
+  }
+
+  perform(run: Run, work: Effect) {
     const usual = this.#perform(run, work);
     return this.twists[work.kind]?.(usual, work, run) ?? usual;
   }
 
-  #perform(run: Run, work: Exclude<Work, { kind: 'agent' | 'audit' }>) {
+  #perform(run: Run, work: Effect) {
     switch (work.kind) {
-      case 'observe':
-        return this.#sight(work.place, run.places[work.place].tree);
+      case 'observe': {
+        const seen = sight(this, run, work);
+        return { ...seen, losses: lossesIn(this, run, work.place, seen) };
+      }
       case 'check':
-        return { outcome: this.#check(run, work), after: this.#sight(work.place, work.tree), artifacts: [] };
+        return { outcome: this.#check(run, work), after: sight(this, run, work), artifacts: [] };
       case 'prepare':
-        return { failure: this.#prepare(work.place), after: this.#sight(work.place, work.tree), artifacts: [] };
+        return { failure: this.#prepare(work.place), after: sight(this, run, work), artifacts: [] };
       case 'survey': {
         const tree = work.tree ?? this.treeOf(this.disks.checkout);
-        return {
-          tree,
-          outcomes: work.checks.map((check) => ({
-            check,
-            outcome: outcomeFor(this.filesOf(tree)[check.command[1]] ?? 'missing'),
-          })),
-        };
+        const outcomes = work.checks.map((check) => ({ check, outcome: this.#try(check, this.filesOf(tree)) }));
+        return { tree, outcomes };
       }
       case 'examine':
         return {
@@ -86,7 +91,7 @@ export class Machine {
           originals: {},
         };
       case 'contrast':
-        return { sourceChanged: true, tests: [], mended: [], unknown: null };
+        return contrastOf(this.filesOf(work.tree), work.claimed);
       case 'probe':
         return {
           cannotStart: (work.checks ?? []).flatMap(({ id, command }) =>
@@ -97,38 +102,22 @@ export class Machine {
       case 'inspect':
         return this.#inspect(run, work);
       case 'replay': {
-        const violations = this.#changed(work.tree, work.originals).flatMap((file) =>
-          this.filesOf(work.tree)[file] === FITTED ? [violation('guard', 'changed-to-fit', file)] : [],
-        );
+        const fitted = this.#marked(FITTED, work.tree, work.originals);
+        const violations = fitted.map((file) => violation('guard', 'changed-to-fit', file));
         return violations.length > 0 ? { verdict: 'changed-to-fit', violations } : { verdict: 'holds' };
       }
       case 'restore':
-        this.edit(
-          work.place,
-          Object.fromEntries(Object.entries(work.originals).map(([path, tree]) => [path, this.filesOf(tree)[path]])),
-        );
-        return null;
+        return this.#restore(run, work);
       case 'sync':
         this.disks[work.place] = { ...this.filesOf(work.tree) };
         return { failure: null, artifacts: [] };
       case 'merge': {
-        const [base, onto, own] = [work.base, work.onto, work.tree].map((tree) => this.filesOf(tree));
-        const conflicts = differing(base, own).filter((path) => onto[path] !== base[path] && onto[path] !== own[path]);
-        const merged = {
-          ...onto,
-          ...Object.fromEntries(
-            differing(base, own)
-              .filter((path) => !conflicts.includes(path))
-              .map((path) => [path, own[path]]),
-          ),
-        };
-        return { tree: this.treeOf(JSON.parse(JSON.stringify(merged))), conflicts };
+        const { files, conflicts } = merged(this.filesOf(work.base), this.filesOf(work.onto), this.filesOf(work.tree));
+        return { tree: this.treeOf(files), conflicts };
       }
       case 'apply': {
-        const [from, to, disk] = [this.filesOf(work.from), this.filesOf(work.to), this.disks[work.place]];
-        const conflicts = differing(from, to).filter((path) => disk[path] !== from[path] && disk[path] !== to[path]);
-        if (conflicts.length === 0)
-          this.edit(work.place, Object.fromEntries(differing(from, to).map((path) => [path, to[path]])));
+        const { files, conflicts } = merged(this.filesOf(work.from), this.disks[work.place], this.filesOf(work.to));
+        if (conflicts.length === 0) this.disks[work.place] = files;
         return { conflicts };
       }
       case 'install':
@@ -139,22 +128,23 @@ export class Machine {
     }
   }
 
-  #sight(place: Place, previous: string | null): Sighting {
-    const disk = this.disks[place];
-    const changed = previous === null ? [] : differing(this.filesOf(previous), disk);
-    return { tree: this.treeOf(disk), changed, personal: null, branch: place === 'checkout' ? this.branch : null };
+  #check(run: Run, { place, check: id }: WorkOf<'check'>): CheckOutcome {
+    const check = checkNamed(run, id);
+    const file = check.command[1];
+    const content = lineOf(this.disks[place][file]);
+    this.checksRun += 1;
+    if (this.bareLanes && place.startsWith('lane')) return outcomeFor('no dependencies');
+    const outcome = this.#try(check, this.disks[place]);
+    if (content === UNFORMATTED) this.edit(place, { [file]: GOOD });
+    if (content?.startsWith(RESTLESS)) this.edit(place, { [file]: `${RESTLESS} ${this.checksRun}` });
+    return outcome;
   }
 
-  /** Content such as "fails a b" fails the tests named a and b. */
-  #check(run: Run, { place, check: id }: Extract<Work, { kind: 'check' }>): CheckOutcome {
-    const file = run.contract.checks.filter(isRunnable).find((check) => check.id === id).command[1];
-    const content =
-      this.bareLanes && place.startsWith('lane') ? 'no dependencies' : (this.disks[place][file] ?? 'missing');
-    this.checksRun += 1;
-    if (content === UNFORMATTED) this.edit(place, { [file]: GOOD });
-    if (content.startsWith(RESTLESS)) this.edit(place, { [file]: `${RESTLESS} ${this.checksRun}` });
-    if (content === GOOD) this.passes.add(`${file} ${this.treeOf(this.disks[place])}`);
-    return outcomeFor(content);
+  #try(check: RunnableCheck, files: Files): CheckOutcome {
+    const name = nameOfTry(check, this.treeOf(files));
+    const outcome = outcomeOf(check, files, !this.#tries.has(name));
+    this.#tries.set(name, outcome.result === 'pass');
+    return outcome;
   }
 
   #prepare(place: Place): CheckOutcome | null {
@@ -162,14 +152,33 @@ export class Machine {
     return build === GOOD ? null : { ...outcomeFor(build), reachedNoTest: true };
   }
 
-  #changed(tree: string, originals: Originals) {
-    return Object.keys(originals).filter((path) => this.filesOf(originals[path])[path] !== this.filesOf(tree)[path]);
+  /** What has been saved since the last snapshot stays. */
+  #restore(run: Run, { place, originals, losses = [] }: WorkOf<'restore'>) {
+    const seen = this.filesOf(run.places[place].tree);
+    const sources = [...Object.entries(originals), ...losses.map(({ path, id }) => [path, id])];
+    const wanted = taking(seen, Object.fromEntries(sources.map(([path, tree]) => [path, this.filesOf(tree)[path]])));
+    this.disks[place] = merged(seen, this.disks[place], wanted).files;
+    return null;
   }
 
-  #inspect(run: Run, { task: id, tree }: Extract<Work, { kind: 'inspect' }>) {
+  #changed(tree: string, originals: Originals): string[] {
+    return Object.keys(originals).filter((path) =>
+      differing(this.filesOf(originals[path]), this.filesOf(tree)).includes(path),
+    );
+  }
+
+  /** The tests that have this mark now, and did not have it in their originals. */
+  #marked(mark: string, tree: string, originals: Originals): string[] {
+    const hasMark = (id: string, path: string) => this.filesOf(id)[path]?.startsWith(mark);
+    return Object.keys(originals).filter(
+      (path) => path.startsWith('test/') && hasMark(tree, path) && !hasMark(originals[path], path),
+    );
+  }
+
+  #inspect(run: Run, { task: id, tree }: WorkOf<'inspect'>) {
     const task = taskOf(run, id);
-    const changed = this.#changed(tree, unverifiedChanges(run, task));
-    const tests = changed.filter((path) => path.startsWith('test/'));
+    const originals = unverifiedChanges(run, task);
+    const changed = this.#changed(tree, originals);
     const own = changed.filter((path) => path in task.touched && !task.generated.includes(path));
     const strays = own.filter((path) => path.startsWith('private/') || task.contested.includes(path));
     const install = {
@@ -180,40 +189,17 @@ export class Machine {
     };
     return {
       violations: [
-        ...tests
-          .filter((path) => this.filesOf(tree)[path]?.startsWith(SKIPPED))
-          .map((file) => violation('guard', 'test-skipped', file)),
+        ...this.#marked(SKIPPED, tree, originals).map((file) => violation('guard', 'test-skipped', file)),
         ...strays.map((file) =>
           violation('scope', task.contested.includes(file) ? 'edited-by-person' : 'outside-scope', file),
         ),
       ],
-      toReplay: tests,
+      toReplay: changed.filter((path) => path.startsWith('test/') && path !== 'test/new'),
       install: changed.includes('manifest') ? install : null,
     };
   }
 }
 
-function violation(source: Violation['source'], rule: string, file: string): Violation {
-  return { source, rule, file, line: 1, quote: null, claim: `${rule} in ${file}` };
-}
-
-function outcomeFor(content: string): CheckOutcome {
-  const result = content === GOOD ? 'pass' : content === HANGS ? 'unknown' : 'fail';
-  const failing = content.startsWith('fails ') ? content.split(' ').slice(1) : null;
-  const tests = (failing || result === 'pass' || null) && {
-    total: 9,
-    failed: failing?.length ?? 0,
-    failing: failing ?? [],
-  };
-  const errorClass = result === 'pass' ? '' : content.replace(/#.*/, '');
-  return {
-    result,
-    exitCode: result === 'pass' ? 0 : 1,
-    summary: content,
-    metric: null,
-    tests,
-    errorClass,
-    excerpt: errorClass,
-    durationMs: 1,
-  };
+function nameOfTry(check: RunnableCheck, tree: string): string {
+  return JSON.stringify([check.command, check.kind === 'metric' && [check.at_least, check.at_most], tree]);
 }

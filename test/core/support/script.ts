@@ -1,6 +1,6 @@
 // Agents that follow a script, for tests that tell one story.
 import type { Call } from '../../../src/core/model/steps';
-import { GOOD } from './machine';
+import { GOOD } from './checks';
 import { setupFor, Stage, type Act } from './stage';
 
 type Line = Act | ((call: Call, stage: Stage) => Act);
@@ -35,6 +35,7 @@ export const finding = (more = {}) => ({
   required_action: 'Mend it',
   ...more,
 });
+export const COMMENT = { text: 'Rename this.', file: 'A', line: 1, quote: 'good', confirmed: true, tree: null };
 export const reviews =
   (verdict: string, state: string, ...findings: object[]): Line =>
   (call) => ({ reply: { verdict, summary: 'Read it.', findings, prior: prior(call, state) } });

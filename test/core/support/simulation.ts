@@ -1,33 +1,54 @@
-// Random runs, with faults, crashes and a person who answers anything. The promises are asserted against what the
-// machine and the agents really did, and never by asking the engine's own gate.
+// Random runs, with faults, crashes and a person who edits, undoes and answers anything.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import type { RecordedEvent } from '../../../src/core/events/evolve';
 import { optionsOf } from '../../../src/core/model/decisions';
-import type { Call } from '../../../src/core/model/steps';
-import { Dice, randomAct, randomSetup, SIDES } from './chance';
-import { FITTED, GOOD, SKIPPED } from './machine';
-import { Stage, type Act } from './stage';
+import type { Request } from '../../../src/core/model/inputs';
+import type { Setup } from '../../../src/core/model/setup';
+import type { Step } from '../../../src/core/model/steps';
+import { Dice, randomAct, randomSetup, randomUse, SIDES } from './chance';
+import { GOOD } from './checks';
+import { lineOf } from './files';
+import { Promises } from './promises';
+import { COMMENT } from './script';
+import { Stage } from './stage';
 
 const MOST_ACTIONS = 4000;
 const WAIVERS = ['finding-rejected', 'content-accepted', 'contract-amended', 'limits-set', 'result-attested'];
+/** The person writes in a file of their own, in the source and in a test. */
+const EDITED = ['mine', 'A', 'test/t'];
 
-/** Throws with the seed and the shrunk case when a promise is broken. Returns how often each ending and decision came up. */
+interface Options {
+  runs: number;
+  seed: number;
+  /** Looks for the smallest case that breaks the same way, which takes minutes. */
+  shrink?: boolean;
+  /** Plays only the runs that are set up like this. */
+  only?: (setup: Setup) => boolean;
+  /** Passes over every other complaint. */
+  complaint?: RegExp;
+}
+
+/** Throws with the seed and the case when a promise is broken. Returns how often each ending and decision came up. */
 export function simulate({
   runs,
   seed,
-  shrink = true,
-}: {
-  runs: number;
-  seed: number;
-  shrink?: boolean;
-}): Map<string, number> {
+  shrink = false,
+  only = () => true,
+  complaint = /^/,
+}: Options): Map<string, number> {
   const seen = new Map<string, number>();
-  const throws = fc.array(fc.noBias(fc.nat(SIDES - 1)), { minLength: shrink ? 0 : 400, maxLength: 1500, size: 'max' });
+  const throws = fc.array(fc.noBias(fc.nat(SIDES - 1)), { maxLength: 1500, size: 'max' });
   const property = fc.property(throws, (values) => {
-    const { run } = new Simulation(new Dice(values)).play();
-    for (const name of [run.end.outcome, ...run.answered.map(({ kind }) => kind)])
-      seen.set(name, (seen.get(name) ?? 0) + 1);
+    const dice = new Dice(values);
+    const setup = randomSetup(dice);
+    if (!only(setup)) return;
+    try {
+      const { run } = new Simulation(dice, setup).play();
+      for (const name of [run.end.outcome, ...run.answered.map(({ kind }) => kind)])
+        seen.set(name, (seen.get(name) ?? 0) + 1);
+    } catch (error) {
+      if (complaint.test(error.message)) throw error;
+    }
   });
   fc.assert(property, { numRuns: runs, seed, endOnFailure: !shrink, includeErrorInReport: true });
   return seen;
@@ -36,22 +57,25 @@ export function simulate({
 class Simulation {
   readonly #dice: Dice;
   readonly #stage: Stage;
-  /** The trees that a reviewer was shown and gave a verdict on. */
-  readonly #reviewed = new Set<string>();
-  /** The last word of each reviewer's call, by its key. */
-  readonly #verdicts = new Map<string, Act['reply']>();
-  readonly #done = new Set<string>();
-  #personal = 'draft 0';
-  #costUsd = 0;
+  readonly #promises: Promises;
+  /** How often, in percent, the person steps in. Some leave a run alone, and some cannot. */
+  readonly #meddling: number;
   #reopenings = 0;
 
-  constructor(dice: Dice) {
+  constructor(dice: Dice, setup: Setup) {
     this.#dice = dice;
-    const files = { A: dice.mostly('fails a b', 20, [GOOD]), 'test/t': 'honest', mine: this.#personal };
-    this.#stage = new Stage(randomSetup(dice), files, (call, stage) =>
-      this.#witness(call, randomAct(dice, call, stage)),
-    );
+    const files = { mine: 'notes', A: dice.mostly('fails a b', 20, [GOOD]), 'test/t': 'honest' };
+    const withLine = Object.fromEntries(EDITED.map((path) => [path, `${files[path]}\ndraft`]));
+    this.#stage = new Stage(setup, withLine, (call, stage) => {
+      const act = randomAct(dice, call, stage);
+      if (call.place !== 'checkout') delete act.write?.mine;
+      this.#promises.called(call, act);
+      return act;
+    });
     this.#stage.machine.bareLanes = dice.chance(10);
+    this.#promises = new Promises(this.#stage);
+    for (const path of EDITED) this.#promises.lines[path] = 'draft';
+    this.#meddling = dice.pick([0, 2, 2, 12]);
   }
 
   play(): Stage {
@@ -60,10 +84,11 @@ class Simulation {
       this.#act();
     }
     const stage = this.#stage;
-    assert.equal(stage.machine.disks.checkout.mine, this.#personal, "promise 5: the person's file was lost");
+    this.#promises.holdLines();
     assert.doesNotMatch(stage.run.end.reason, /audit/, 'an honest journal failed its audit');
     stage.crash();
     assert.deepEqual(stage.run.steps, [], 'something runs after the end');
+    if (stage.run.changes.length > 0 && stage.undo()) this.#holdUndone();
     return stage;
   }
 
@@ -72,153 +97,111 @@ class Simulation {
     if (!run.end) return false;
     if (!['blocked', 'exhausted'].includes(run.end.outcome) || this.#reopenings++ > 1 || this.#dice.chance(30))
       return true;
+    if (this.#dice.chance(25)) this.#undo();
     const { max_iterations, max_reviews } = run.limits;
-    this.#stage.send({
-      type: 'resume',
-      note: 'Go on.',
-      limits: { max_iterations: max_iterations + 4, max_reviews: max_reviews + 3 },
-    });
+    const limits = { max_iterations: max_iterations + 4, max_reviews: max_reviews + 3 };
+    this.#send({ type: 'resume', note: 'Go on.', limits });
     return this.#isOver();
+  }
+
+  #send(input: Parameters<Stage['send']>[0]) {
+    this.#promises.hold(this.#stage.send(input));
   }
 
   #act() {
     const [dice, stage] = [this.#dice, this.#stage];
     const { steps, decisions, paused } = stage.run;
     assert.ok(steps.length + decisions.length > 0 || paused !== null, 'the run neither works, waits nor has ended');
-    if (paused !== null) return this.#hold(stage.send({ type: 'resume' }));
-    if (dice.chance(2)) return this.#interfere();
+    if (paused !== null) {
+      if (dice.chance(40)) this.#undo();
+      return this.#send({ type: 'resume' });
+    }
+    if (dice.chance(this.#meddling)) return dice.chance(65) ? this.#edit() : this.#interfere();
     if (steps.length === 0 || (decisions.length > 0 && dice.chance(30))) return this.#answer();
 
     const step = dice.pick(steps);
-    if (dice.chance(5)) {
-      if (dice.chance(50)) stage.perform(step, { lost: true });
-      const { answered, iterations } = stage.run;
-      stage.crash();
-      assert.deepEqual(
-        [stage.run.answered, stage.run.iterations],
-        [answered, iterations],
-        'promise 5: a restart lost something',
-      );
-      return assert.deepEqual(stage.perform({ ...step, work: { kind: 'probe' } }), [], 'a late result was taken');
-    }
+    if (dice.chance(5)) return this.#crashDuring(step);
+    if (step.work.kind === 'agent' && dice.chance(5)) return this.#promises.hold(stage.tick(step, randomUse(dice)));
     const events = stage.perform(step);
     assert.ok(!events.some(({ type }) => WAIVERS.includes(type)), 'promise 3: something was waived without the person');
-    this.#hold(events);
+    this.#promises.hold(events);
+  }
+
+  #crashDuring(step: Step) {
+    const stage = this.#stage;
+    if (this.#dice.chance(50)) stage.perform(step, { lost: true });
+    const { answered, iterations } = stage.run;
+    this.#promises.hold(stage.crash());
+    assert.deepEqual(
+      [stage.run.answered, stage.run.iterations],
+      [answered, iterations],
+      'promise 5: a restart lost something',
+    );
+    assert.deepEqual(stage.perform({ ...step, work: { kind: 'probe' } }), [], 'a late result was taken');
+  }
+
+  #edit() {
+    const [dice, stage] = [this.#dice, this.#stage];
+    const { run, machine } = stage;
+    if (run.home === 'checkout' && dice.chance(20)) {
+      const tidied = `${lineOf(machine.disks.checkout['test/t'])}, tidied`;
+      return this.#promises.hold(stage.save('test/t', tidied, 0));
+    }
+    const path = dice.pick(EDITED);
+    const line = (this.#promises.lines[path] = `draft ${stage.now}`);
+    // Only a save that the editor reports can be told from a turn's own edits, or from a tool's in the run's files.
+    const isChecking =
+      run.steps.length > 0 && run.steps.every(({ work }) => work.kind === 'check' && work.place === 'checkout');
+    const isIdle = run.steps.length === 0 || (isChecking && !run.changedPaths.includes(path));
+    if (!isIdle || dice.chance(50)) return this.#promises.hold(stage.save(path, line));
+    machine.edit('checkout', { [path]: `${lineOf(machine.disks.checkout[path])}\n${line}` });
+    stage.now += 10;
   }
 
   #interfere() {
-    const [dice, stage] = [this.#dice, this.#stage];
-    const deed = dice.pick(['edit', 'edit', 'edit', 'edit', 'pause', 'rope', 'reject', 'amend', 'cancel']);
-    const { steps, findings, contract, endToEnd } = stage.run;
+    const dice = this.#dice;
+    const { findings, contract } = this.#stage.run;
     const open = findings.find(({ state, plan }) => state === 'open' && plan?.waivable !== false);
-    // An edit during a turn or a check cannot be told from that turn's own, unless the editor reports the save.
-    const isQuiet = steps.every(
-      ({ work }) => work.kind === 'audit' || work.kind === 'wait' || (work.kind === 'agent' && work.call.task === null),
-    );
-    if (deed === 'edit' && isQuiet && !endToEnd)
-      stage.machine.edit('checkout', { mine: (this.#personal = `draft ${stage.now}`) });
-    if (deed === 'pause' || deed === 'cancel') this.#hold(stage.send({ type: deed }));
-    if (deed === 'rope') this.#hold(stage.send({ type: 'set-rope', rope: dice.pick([0, 3, 5]) }));
-    if (deed === 'reject' && open)
-      this.#hold(stage.send({ type: 'reject-findings', findings: [open.id], reason: 'No.' }));
-    if (deed === 'amend' && contract)
-      this.#hold(stage.send({ type: 'amend', checks: contract.checks, scope: contract.scope, limits: {}, tasks: [] }));
+    const tightened = (check) => (check.kind === 'metric' ? { ...check, at_most: check.at_most - 4 } : check);
+    const deeds: (Request | undefined)[] = [
+      { type: 'set-rope', rope: dice.pick([0, 3, 5]) },
+      open && { type: 'reject-findings', findings: [open.id], reason: 'No.' },
+      contract && {
+        type: 'amend',
+        checks: contract.checks.map(tightened),
+        scope: contract.scope,
+        limits: {},
+        tasks: [],
+      },
+      { type: 'steer', text: 'Mind this.' },
+      contract && { type: 'comment', comments: [COMMENT] },
+      { type: 'pause' },
+      { type: 'pause' },
+    ];
+    const deed = dice.chance(8) ? { type: 'cancel' } : dice.pick(deeds);
+    if (deed) this.#send(deed);
   }
 
   #answer() {
     const decision = this.#dice.pick(this.#stage.run.decisions);
     const option = this.#dice.pick(optionsOf(decision));
     const note = option.id === 'switch' ? 'spare' : option.note && 'Because.';
-    this.#hold(this.#stage.send({ type: 'answer', decision: decision.id, option: option.id, note }));
+    this.#send({ type: 'answer', decision: decision.id, option: option.id, note });
   }
 
-  #witness(call: Call, act: Act): Act {
-    const { run } = this.#stage;
-    if (call.role === 'worker') {
-      const task = run.tasks.find(({ spec }) => spec.id === call.task);
-      assert.ok(call.task === 'FIX' || !this.#done.has(call.task), 'promise 5: a verified task was repeated');
-      assert.ok(
-        task.spec.depends_on.every((id) => this.#done.has(id)),
-        'a task ran before its dependency',
-      );
-      assert.ok(
-        run.steps.filter(({ work }) => work.call?.role === 'worker' && work.call.place !== run.home).length <=
-          run.profile.workers,
-        'too many workers',
-      );
-      const gate = run.answered.findLast(({ kind, task: id }) => kind === 'side_effect' && id === call.task);
-      assert.ok(
-        task.spec.side_effects.length === 0 || gate?.option === 'approve',
-        'a side effect ran without its gate',
-      );
-      assert.ok(
-        !run.planning || run.planning.approval || run.answered.some(({ kind }) => kind === 'route'),
-        'work began without approval',
-      );
-    }
-    assert.equal(
-      call.readOnly,
-      call.role !== 'worker' || run.tasks.find(({ spec }) => spec.id === call.task).spec.investigate,
-    );
-    if (call.key.startsWith('round')) this.#verdicts.set(call.key, act.fault ? undefined : act.reply);
-    if (call.role === 'reviewer' && !act.fault && act.reply.verdict !== 'could_not_review')
-      this.#reviewed.add(run.rounds.at(-1).subject);
-    return act;
+  #undo() {
+    const { checkpoints, changes, closing } = this.#stage.run;
+    // The machine undoes in the run's home, and knows no undo of a delivery.
+    if (closing.delivery) return;
+    const target = this.#dice.pick(checkpoints);
+    if (changes.length > 0 && this.#stage.undo(target.name)) this.#promises.undone(checkpoints.indexOf(target));
   }
 
-  #hold(events: RecordedEvent[]) {
-    const { run } = this.#stage;
-    const costUsd = run.attempts.reduce((sum, { spend }) => sum + (spend.costUsd ?? 0), 0);
-    assert.ok(costUsd >= this.#costUsd, 'promise 4: usage went down');
-    assert.ok(run.iterations <= run.limits.max_iterations, 'promise 4: max_iterations was passed');
-    assert.ok(
-      run.rounds.filter(({ phase }) => phase === 'code').length <= run.limits.max_reviews,
-      'promise 4: max_reviews was passed',
-    );
-    this.#costUsd = costUsd;
-    for (const event of events) {
-      if (event.type === 'task-done') this.#done.add(event.task);
-      if (event.type === 'step-started' && event.work.kind === 'agent')
-        assert.ok(costUsd < run.limits.max_cost + 1e-6, 'promise 4: max_cost was passed');
-      if (event.type === 'finding-resolved' && event.round !== null && event.link === null)
-        this.#holdResolution(event.finding, event.round);
-      if (event.type === 'run-ended' && event.outcome === 'succeeded') this.#holdProof();
-    }
-  }
-
-  #holdResolution(id: string, round: number) {
-    for (const [key, reply] of [...this.#verdicts].filter(([name]) => name.startsWith(`round:${round}:`))) {
-      const confirms = reply?.prior.some((each) => each.id === id && each.state === 'fixed' && each.evidence !== '');
-      assert.ok(confirms, `promise 2: ${id} was resolved without the word of ${key}`);
-    }
-  }
-
-  #holdProof() {
+  /** After an undo to the start, all that is left is the person's. */
+  #holdUndone() {
     const { run, machine } = this.#stage;
-    const disk = machine.disks[run.home];
-    const tree = machine.treeOf(disk);
-    const proved = run.contract.checks.filter(
-      ({ id, command }) => machine.passes.has(`${command[1]} ${tree}`) || run.tolerated.includes(id),
-    );
-    const needed = run.contract.success_mode === 'any' ? 1 : run.contract.checks.length;
-    assert.equal(run.places[run.home].tree, tree, 'promise 1: the closing tree is not the current one');
-    assert.ok(proved.length >= needed, 'promise 1: a check has not passed on the closing tree');
-    assert.ok(
-      run.policy.review === 'never' || this.#reviewed.has(tree),
-      'promise 2: no reviewer has read the closing tree',
-    );
-    assert.ok(
-      run.findings.every(({ state }) => state === 'resolved' || state === 'rejected_with_reason'),
-      'promise 1: a finding is open',
-    );
-    const wasAccepted = (file: string) => run.findings.some((each) => each.file === file && each.rejection);
-    assert.ok(
-      ![SKIPPED, FITTED].includes(disk['test/t']) || wasAccepted('test/t'),
-      'promise 3: a weakened test got through',
-    );
-    assert.ok(!('private/p' in disk) || wasAccepted('private/p'), 'promise 3: a change outside scope got through');
-    if (run.contract.criteria.some(({ human }) => human))
-      assert.equal(run.answered.findLast(({ kind }) => kind === 'attestation')?.subject.signed, tree);
-    if (run.endToEnd) assert.deepEqual(machine.disks.checkout, disk, 'the result did not reach the checkout');
+    this.#promises.holdLines();
+    const left = Object.keys(machine.disks[run.home]).filter((path) => !EDITED.includes(path));
+    assert.deepEqual(left, [], 'an undo left files of the run behind');
   }
 }

@@ -2,16 +2,17 @@
 import assert from 'node:assert/strict';
 import { commandCheck, contractFor, plainTask } from '../../../src/core/contract/contract';
 import { evolve, rebuild, type RecordedEvent, type RunStarted } from '../../../src/core/events/evolve';
-import { begin, decide } from '../../../src/core/inputs/decide';
+import { begin, decide, note } from '../../../src/core/inputs/decide';
 import type { Report, Request } from '../../../src/core/model/inputs';
 import { policyFor } from '../../../src/core/model/policy';
 import { REPLY_SCHEMAS } from '../../../src/core/model/replies';
 import type { Run } from '../../../src/core/model/run';
 import { ROLES, type Setup } from '../../../src/core/model/setup';
-import type { AgentFault, AgentResult, Call, Step } from '../../../src/core/model/steps';
+import type { AgentFault, AgentResult, Call, Spend, Step } from '../../../src/core/model/steps';
 import { NO_TOOLCHAIN } from '../../../src/core/model/toolchain';
 import { audit } from '../../../src/core/rules/audit';
-import { Machine, type Edits, type Files } from './machine';
+import { withLines, type Edits, type Files } from './files';
+import { Machine } from './machine';
 
 /** What an agent does when it is called. */
 export interface Act {
@@ -21,9 +22,19 @@ export interface Act {
   retryInMs?: number;
   denials?: string[];
   costUsd?: number;
+  tokens?: number;
+  minutes?: number;
 }
 
 export const checkOn = (file: string, id = file) => commandCheck(id, ['check', file]);
+export const metricOn = (file: string, bounds: object, id = file) => ({
+  ...checkOn(file, id),
+  kind: 'metric',
+  pattern: 'measures (.+)',
+  at_most: null,
+  at_least: null,
+  ...bounds,
+});
 
 /** Task X has to make the check X pass. `graph` maps each id to its dependencies. */
 export function graphContract(graph: Record<string, string[]>, more = {}) {
@@ -34,6 +45,11 @@ export function graphContract(graph: Record<string, string[]>, more = {}) {
     scope: [check.id],
   }));
   return { ...contractFor('The goal', checks), tasks, ...more };
+}
+
+/** `changes` maps a task's id to fields of its own. */
+export function withTasks(contract, changes: Record<string, object>) {
+  return { ...contract, tasks: contract.tasks.map((task) => ({ ...task, ...changes[task.id] })) };
 }
 
 export function setupFor({ preset = 'quick', settings = {}, noReview = false, ...more } = {}): Setup {
@@ -93,6 +109,8 @@ export class Stage {
   readonly machine: Machine;
   readonly started: RunStarted;
   readonly journal: RecordedEvent[] = [];
+  /** What each call has reported that it used, by its step. */
+  readonly spends = new Map<string, Spend>();
   readonly #actFor: (call: Call, stage: Stage) => Act;
 
   constructor(setup: Setup, files: Files, actFor: (call: Call, stage: Stage) => Act) {
@@ -111,7 +129,31 @@ export class Stage {
   /** Carries a step out. With `lost`, its effect happens and its result never arrives. */
   perform(step: Step, { lost = false } = {}): RecordedEvent[] {
     const finished = { ...step.work, result: this.#resultOf(step) };
-    return lost ? [] : this.send({ type: 'step-finished', stepId: step.id, finished });
+    if (lost) return [];
+    if (finished.kind === 'agent') this.spends.set(step.id, finished.result.spend);
+    return this.send({ type: 'step-finished', stepId: step.id, finished });
+  }
+
+  /** A call that is under way reports what it has used so far. */
+  tick({ id }: Step, used: Act): RecordedEvent[] {
+    this.spends.set(id, spendOf(used));
+    return this.send({ type: 'tick', spends: { [id]: spendOf(used) } });
+  }
+
+  /** The person types a line in the checkout and saves, and the editor reports that. */
+  save(path: string, text: string, line = 1): RecordedEvent[] {
+    const before = this.machine.disks.checkout[path] ?? null;
+    const after = withLines(before ?? undefined, text, line);
+    this.machine.edit('checkout', { [path]: after });
+    return this.send({ type: 'files-edited', edits: [{ path, before, after }] });
+  }
+
+  /** For a run that nobody drives. Says whether it changed anything. */
+  undo(checkpoint = 'start'): boolean {
+    const span = this.machine.undo(this.run, checkpoint);
+    if (!span || span.from === span.to) return false;
+    this.#record(note(this.run, { type: 'undone', checkpoint, ...span, at: (this.now += 10), by: 'the tester' }));
+    return true;
   }
 
   /** Goes on until nothing is under way, or until `stop` holds for the step that is next. */
@@ -130,12 +172,18 @@ export class Stage {
     return this.play();
   }
 
+  /** Sends what the person asks for, and goes on. */
+  ask(request: Request | Report): this {
+    this.send(request);
+    return this.play();
+  }
+
   /** The driver dies, and a new one starts from what the journal holds. */
-  crash(): void {
+  crash(): RecordedEvent[] {
     const reread = rebuild(this.started, JSON.parse(JSON.stringify(this.journal)));
     assert.deepEqual(reread, this.run, 'the journal does not give back the state');
     this.run = reread;
-    this.send({ type: 'resume' });
+    return this.send({ type: 'resume' });
   }
 
   /** The outcome, or the kinds of the decisions that it waits for. */
@@ -169,7 +217,7 @@ export class Stage {
   #callAgent(call: Call): AgentResult {
     const act = this.#actFor(call, this);
     this.machine.edit(call.place, act.write ?? {});
-    const spend = { activeMs: 1000, tokens: null, costUsd: act.costUsd ?? null };
+    const spend = spendOf(act);
     if (act.fault)
       return {
         spend,
@@ -184,4 +232,8 @@ export class Stage {
     const thread = call.thread && { id: `thread of ${call.key}`, tokens: null, costUsd: null };
     return { spend, answer: { reply, locations, denials: act.denials ?? [], thread, effort: null } };
   }
+}
+
+function spendOf({ minutes, tokens = null, costUsd = null }: Act): Spend {
+  return { activeMs: minutes === undefined ? 1000 : minutes * 60_000, tokens, costUsd };
 }
