@@ -40,6 +40,23 @@ describe('with GitHub', () => {
     assert.match(w.calls('worker')[0].prompt, /It subtracts/);
   });
 
+  it('a queue for pull requests starts only with a login, and gets past a 502', async () => {
+    const w = world({ worker: [FIX] });
+    github = await startGitHub(w);
+    exits(await w.belay('queue', 'add', ...FAST.slice(1)), 0);
+    github.mishaps.push({ status: 401, body: { message: 'Bad credentials' } });
+    assert.match((await w.belay('queue', 'run', '--pr')).error, /gh auth login/);
+    assert.deepEqual(w.calls(), []);
+
+    github.mishaps.push({ status: 502 }, { status: 502 });
+    const { items, text } = await w.belay('queue', 'run', '--pr');
+    assert.match(text, /GitHub did not answer/);
+    assert.deepEqual(
+      [items[0].pull_request],
+      github.pulls.map(({ url }) => url),
+    );
+  });
+
   it('`pr` makes three attempts in all, each a new commit', async function () {
     this.timeout(180_000);
     const w = await shipped([AGAIN]);

@@ -129,7 +129,7 @@ describe('the queue', () => {
     exits(await done, 3, 4);
   });
 
-  it('freezes a tagged task list, and gives a run the agents and the model that were named', async () => {
+  it('shows and freezes a tagged task list, and gives a run the agents and the model that were named', async () => {
     const w = world(
       {},
       {
@@ -142,7 +142,9 @@ describe('the queue', () => {
     const list = (title) => ({ tasks: [{ id: 1, title, description: title, status: 'pending', dependencies: [] }] });
     const file = w.outside('tasks.json', JSON.stringify({ master: list('Wrong'), night: list('Right') }));
     const flags = ['--check', 'true', '--worker', 'claude', '--model', 'big', '--reviewer', 'other'];
-    exits(await w.belay('queue', 'add', '--from', `${file}#night`, ...flags), 0);
+    w.env.ANTHROPIC_API_KEY = 'dummy-value';
+    const { text } = await w.plain('queue', 'add', '--from', `${file}#night`, ...flags);
+    assert.match(text, /Tasks +1 +Right.*another tag: #master.*claude is metered/s);
     fs.rmSync(file);
     const project = await openProject(w.root, { env: w.env, installDir: '', name: 'a test' });
     const { contract, settings } = await prepareRun(project, (await readStored(project)).items[0].request);

@@ -2,6 +2,7 @@
 import { UserError } from '../../core/base/errors';
 import { listOf, plural } from '../../core/base/text';
 import type { Limits } from '../../core/contract/contract';
+import type { Setup } from '../../core/model/setup';
 import { listIssues } from '../../runtime/github/issues';
 import { cancelQueue, detachQueue, queueLogFile, stopQueue } from '../../runtime/queue/control';
 import { addToQueue, queuedIssues, removeFromQueue, whyNotQueue } from '../../runtime/queue/edit';
@@ -12,6 +13,7 @@ import { EXIT } from '../exit-codes';
 import { STOP_SIGNALS } from '../follow';
 import type { Session } from '../session';
 import type { Line } from '../text/lines';
+import { readingLines } from '../text/opening';
 import { queueAdvice, queueJson, queueLines } from '../text/queue';
 import { requestOf, type RunFlags, withIssue } from './drive';
 import { projectToChange } from './locate';
@@ -57,8 +59,9 @@ export async function add(
     throw new UserError('--label takes each goal from an issue. Leave out the goal, the file or --issue.');
 
   const added: string[] = [];
+  const showFirst = (setup: Setup): void => session.output.log(added.length === 0 ? readingLines(setup) : []);
   for (const reference of label === undefined ? [issue] : await labelled(session, project, label)) {
-    added.push(await addToQueue(project, await withIssue(session, project, request, reference), after));
+    added.push(await addToQueue(project, await withIssue(session, project, request, reference), after, showFirst));
     if (label !== undefined) session.output.log([`Added #${reference ?? ''}`]);
   }
   const none = `No open issue that is not queued already has the label "${label ?? ''}".`;

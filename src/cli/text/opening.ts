@@ -12,12 +12,21 @@ export function openingLines(setup: Setup): Line[] {
     Goal: [toned('strong', oneLine(setup.goal, 100))],
     Run: [[setup.id, toned('quiet', `  ${mannerOf(setup)}`)]],
     ...listingFields(setup),
-    Agents: [...(agents === null ? [] : [agents]), ...(setup.cautions ?? []).map((text) => toned('attention', text))],
+    Agents: [...(agents === null ? [] : [agents]), ...cautionLines(setup)],
     ...commandFields(setup),
     Rope: [ropeOf(setup.settings.rope)],
     Limits: limitsOf(setup),
   });
   return [...lines, ''];
+}
+
+/** For a run that will start when the person has gone: how its list was read, and who is billed. */
+export function readingLines(setup: Setup): Line[] {
+  return fields({ ...listingFields(setup), Agents: cautionLines(setup) });
+}
+
+function cautionLines({ cautions = [] }: Setup): Line[] {
+  return cautions.map((text) => toned('attention', text));
 }
 
 function mannerOf({ preset, planOnly, autopilot, demo, settings: { isolation, workers } }: Setup): string {

@@ -1,7 +1,7 @@
 // What is known of particular agents' programs without starting them.
 import { type AgentConfig, AGENT_TYPES, programOf } from './agents';
 
-interface Traits {
+export interface Traits {
   install: string | null;
   /** The variable whose key it is billed by. */
   key: string | null;

@@ -5,7 +5,6 @@ import { required, UserError } from '../../core/base/errors';
 import type { Run, Shipping } from '../../core/model/run';
 import type { TreeId } from '../../core/model/steps';
 import { whyNotShip } from '../../core/views/actions';
-import { findProgram } from '../../system/programs';
 import {
   advanceHead,
   createCommit,
@@ -14,12 +13,14 @@ import {
   setBranch,
   withCommittedSubmodules,
 } from '../../workspace/delivery/commit';
-import { findUpstream, openDraft, pushBranch } from '../../workspace/delivery/pull-request';
+import { findUpstream, pushBranch } from '../../workspace/delivery/pull-request';
 import { resolveRevision } from '../../workspace/git/git';
 import { currentBranch, treeOfCommit } from '../../workspace/git/repository';
 import { isAncestor } from '../../workspace/history/arrivals';
 import { whileClaimed } from '../driver/checkout-claim';
 import { type Recorder, withRun } from '../driver/requests';
+import { requireGh } from '../github/api';
+import { openDraft } from '../github/pulls';
 import { type Cargo, cargoForCommit, cargoForFiles, type Order, ShipRefusal } from '../shipping/cargo';
 import { type Footing, footingOn, isCommitted, linksAfter, linksSince, linksUpTo } from '../shipping/chain';
 import { commitMessage } from '../shipping/commit-message';
@@ -50,6 +51,8 @@ interface ShipOptions extends Pick<Order, 'all' | 'include'> {
   skipHooks?: boolean;
   /** Stops the checks, if they have to run. */
   signal?: AbortSignal;
+  /** Without it, GitHub's rate limit is an error and not a wait. */
+  onWait?: (text: string) => void;
 }
 
 export interface Shipped extends Pick<Cargo, 'paths' | 'leftAlone' | 'leftOut'> {
@@ -68,6 +71,7 @@ interface Shipment extends ShipOptions, Order {
 type Delivered = Omit<Shipped, 'later'> & Omit<Shipping, 'how'>;
 
 const SHORT_ID_CHARS = 12;
+const UNANNOUNCED_WAIT_MS = 5000;
 
 export function shipRun(project: Project, id: string, how: Way, options: ShipOptions = {}): Promise<Shipped> {
   const job = async (run: Run, record: Recorder): Promise<Shipped> => {
@@ -176,13 +180,8 @@ async function tipToMove({ checkout }: Shipment, { stackedOn }: Footing, branch:
 }
 
 async function shipPullRequest(shipment: Shipment, wanted: string | undefined): Promise<Delivered> {
-  const { project, run, checkout, links } = shipment;
-  const gh = await findProgram('gh', checkout.path, checkout.env);
-  if (gh === null) {
-    throw new UserError(
-      'A pull request needs the GitHub CLI. Install it from https://cli.github.com, or ship to a branch.',
-    );
-  }
+  const { project, run, checkout, links, onWait, signal } = shipment;
+  await requireGh(checkout);
   const upstream = await findUpstream(checkout, run.setup.site.origin);
   const footing = await footingOn(checkout, links, upstream.commit, true);
   const cargo = await forCommit(shipment, footing);
@@ -202,7 +201,8 @@ async function shipPullRequest(shipment: Shipment, wanted: string | undefined): 
 
   const bodyFile = path.join(runDir(project, run.setup.id), 'pull-request.md');
   await fs.writeFile(bodyFile, await pullRequestBody(project, stackedOn ? links : footing.links, title));
-  const where = await openDraft(checkout, gh, { head: branch, base: upstream.branch, title, bodyFile });
+  const github = { dir: checkout, onWait, signal, ...(!onWait && { patienceMs: UNANNOUNCED_WAIT_MS }) };
+  const where = await openDraft(github, { head: branch, base: upstream.branch, title, bodyFile });
   return { ...cargo, where, commit, branch };
 }
 

@@ -15,6 +15,8 @@ const UNSTATED_WAIT_MS = 60_000;
 const FIRST_RETRY_MS = 1000;
 const MOST_PAGES = 100;
 const RAW_FLAG = '--allow-escape-sequences';
+const UNREACHED = /error connecting|\bEOF\b|i\/o timeout|handshake timeout|connection re(?:set|fused)/;
+const RATE_LIMITED = /rate limit|submitted too quickly/i;
 /** Each would change what gh prints. */
 const PLAIN_OUTPUT = { GH_FORCE_TTY: undefined, CLICOLOR_FORCE: undefined, GH_DEBUG: undefined, NO_COLOR: '1' };
 
@@ -42,6 +44,20 @@ export class Refused extends UserError {
   ) {
     super(message);
   }
+}
+
+class LoggedOut extends UserError {
+  constructor() {
+    super('gh is not logged in to GitHub, or its token has expired. Run: gh auth login');
+  }
+}
+
+/** For work that will need GitHub when the person has gone. Any other trouble may have passed by then. */
+export async function requireLogin(dir: Dir): Promise<void> {
+  await requireGh(dir);
+  await runGh({ dir, patienceMs: 0 }, ['api', '--include', 'repos/{owner}/{repo}']).catch((error: unknown) => {
+    if (error instanceof LoggedOut || !(error instanceof UserError)) throw error;
+  });
 }
 
 export async function requireGh({ path, env }: Dir): Promise<string> {
@@ -101,43 +117,45 @@ function read<T>(response: Response, schema: z.ZodType<T>): T {
 }
 
 async function request(github: GitHub, args: string[], input = ''): Promise<Response> {
-  const { dir, hostname, patienceMs = 2 * UNSTATED_WAIT_MS, onWait, signal } = github;
+  const host = github.hostname ? ['--hostname', github.hostname] : [];
+  const response = responseIn(await runGh(github, ['api', '--include', ...host, ...args], input));
+  if (response) return response;
+  throw new UserError("gh printed no reply of GitHub's. Try again.");
+}
+
+/** What gh printed, once it has got past any rate limit or outage. So the command has to be safe to repeat. */
+export async function runGh(github: GitHub, args: string[], input = ''): Promise<string> {
+  const { dir, patienceMs = 2 * UNSTATED_WAIT_MS, onWait, signal } = github;
   const gh = await requireGh(dir);
   for (let tries = 1; ; tries++) {
-    const { exitCode, stdout, stderr } = await execa(
-      gh,
-      ['api', '--include', ...(hostname ? ['--hostname', hostname] : []), ...args],
-      {
-        cwd: dir.path,
-        env: { ...withoutGitLocation(dir.env), ...PLAIN_OUTPUT, GH_PROMPT_DISABLED: '1' },
-        extendEnv: false,
-        input,
-        reject: false,
-        timeout: CALL_TIMEOUT_MS,
-        cancelSignal: signal,
-      },
-    );
+    const { exitCode, stdout, stderr, timedOut } = await execa(gh, args, {
+      cwd: dir.path,
+      env: { ...withoutGitLocation(dir.env), ...PLAIN_OUTPUT, GH_PROMPT_DISABLED: '1' },
+      extendEnv: false,
+      input,
+      reject: false,
+      timeout: CALL_TIMEOUT_MS,
+      cancelSignal: signal,
+    });
     signal?.throwIfAborted();
-    const response = responseIn(stdout);
-    if (response && exitCode === 0) return response;
-    if (exitCode === LOGGED_OUT_EXIT || response?.status === 401)
-      throw new UserError('gh is not logged in to GitHub, or its token has expired. Run: gh auth login');
+    if (exitCode === 0) return stdout;
 
-    const said = oneLine(stderr.replace(/^gh: /, ''), 400) || 'gh gave no reason';
-    const limitMs = response && rateLimitWait(response, said, tries);
-    const isTransient = response ? response.status >= 500 : /error connecting|EOF|timeout|connection re/i.test(said);
-    const waitMs = limitMs ?? (isTransient ? FIRST_RETRY_MS * 2 ** (tries - 1) : null);
-    if (waitMs === null) throw new Refused(response?.status ?? 0, `gh could not get ${args[0] ?? ''}: ${said}`);
-    if (tries === MOST_TRIES || waitMs > patienceMs) {
-      throw new UserError(
-        limitMs === null
-          ? `GitHub could not be reached. Try again later. ${said}`
-          : `GitHub's rate limit is used up. Try again in ${duration(limitMs)}.`,
-      );
-    }
-    onWait?.(
-      `${limitMs === null ? 'GitHub did not answer' : "GitHub's rate limit is reached"}; trying again in ${duration(waitMs)}`,
-    );
+    const said = oneLine(stderr.replace(/^gh: /, ''), 800) || 'gh gave no reason';
+    // Only `gh api` prints the response. Its other commands name the status.
+    const { status, headers } = responseIn(stdout) ?? {
+      status: Number(/\bHTTP (\d{3})\b/.exec(said)?.[1] ?? 0),
+      headers: new Map<string, string>(),
+    };
+    if (exitCode === LOGGED_OUT_EXIT || status === 401) throw new LoggedOut();
+    const limitMs = rateLimitWait(status, headers, said, tries);
+    const isTransient = status === 0 ? timedOut || UNREACHED.test(said) : status >= 500;
+    if (limitMs === null && !isTransient) throw new Refused(status, `gh failed: ${said}`);
+
+    const waitMs = limitMs ?? FIRST_RETRY_MS * 2 ** (tries - 1);
+    const trouble = limitMs === null ? `GitHub did not answer (${said})` : "GitHub's rate limit is used up";
+    if (tries === MOST_TRIES || waitMs > patienceMs)
+      throw new UserError(`${trouble}. Try again ${limitMs === null ? 'later' : `in ${duration(limitMs)}`}.`);
+    onWait?.(`${trouble}; trying again in ${duration(waitMs)}`);
     await sleep(waitMs, null, { signal });
   }
 }
@@ -153,10 +171,10 @@ function responseIn(output: string): Response | null {
 }
 
 /** Null for another kind of failure. GraphQL reports its limit with the status 200. */
-function rateLimitWait({ status, headers }: Response, said: string, tries: number): number | null {
+function rateLimitWait(status: number, headers: Response['headers'], said: string, tries: number): number | null {
   const isSpent = headers.get('x-ratelimit-remaining') === '0';
   const retryAfter = Number(headers.get('retry-after') ?? NaN);
-  const isLimited = status === 429 || /rate limit/i.test(said) || (status === 403 && (isSpent || retryAfter >= 0));
+  const isLimited = status === 429 || RATE_LIMITED.test(said) || (status === 403 && (isSpent || retryAfter >= 0));
   if (!isLimited) return null;
   if (retryAfter >= 0) return retryAfter * 1000;
   const resetMs = Number(headers.get('x-ratelimit-reset') ?? NaN) * 1000;

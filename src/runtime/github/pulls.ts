@@ -1,8 +1,8 @@
-// A pull request, and what its reviewers have asked for.
+// Opening a pull request, and reading it and what its reviewers have asked for.
 import * as z from 'zod';
 import { UserError } from '../../core/base/errors';
 import { inert } from '../../core/base/text';
-import { get, type GitHub, query } from './api';
+import { get, type GitHub, query, runGh } from './api';
 import { userSchema, writersOf } from './people';
 
 export interface PullAddress {
@@ -15,6 +15,40 @@ export function addressIn(url: string): PullAddress {
   const [, hostname, repository, number] = /^https?:\/\/([\w.-]+)\/([\w.-]+\/[\w.-]+)\/pull\/(\d+)/.exec(url) ?? [];
   if (!hostname || !repository) throw new UserError(`"${url}" is not the address of a pull request on GitHub.`);
   return { hostname, repository, number: Number(number) };
+}
+
+interface Draft {
+  head: string;
+  /** Null leaves it to gh. */
+  base: string | null;
+  title: string;
+  bodyFile: string;
+}
+
+/** Resolves to its address. */
+export async function openDraft(github: GitHub, { head, base, title, bodyFile }: Draft): Promise<string> {
+  const branches = ['--head', head, ...(base === null ? [] : ['--base', base])];
+  try {
+    const said = await runGh(github, [
+      'pr',
+      'create',
+      '--draft',
+      ...branches,
+      '--title',
+      title,
+      '--body-file',
+      bodyFile,
+    ]);
+    return /https?:\/\/\S+/.exec(said)?.[0] ?? head;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // An attempt that was cut short may have got as far as opening it.
+    const opened = /already exists:\s+(https?:\/\/\S+)/.exec(error.message)?.[1];
+    if (opened) return opened;
+    throw new UserError(
+      `${head} is pushed, but gh could not open the pull request. Mend that, then ship again.\n${error.message}`,
+    );
+  }
 }
 
 const pullSchema = z.object({

@@ -4,7 +4,7 @@ import { locateAgent } from '../../agents/discovery';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
 import { AGENT_TYPES, type AgentConfig, programOf } from '../../core/model/agents';
-import { isStandby, traitsOf } from '../../core/model/known-agents';
+import { isStandby, type Traits, traitsOf } from '../../core/model/known-agents';
 import type { Role, Setup } from '../../core/model/setup';
 import type { Config } from '../../formats/config';
 import type { Environment } from '../../system/process';
@@ -66,11 +66,15 @@ export async function requireAgents(setup: Setup, where: Where): Promise<void> {
 /** What the person should know before the start: who is billed by a key, and which limits can stop nothing. */
 export function cautionsFor(setup: Setup, env: Environment): string[] {
   if (setup.policy.verdictOnly) return [];
-  const used = neededAgents(setup).flatMap((name) => {
-    const agent = setup.settings.agents[name];
-    return agent && agent.type !== 'command' ? [{ name, ...traitsOf(agent) }] : [];
-  });
-  const metered = used.flatMap(({ name, key }) =>
+  const { agents, fallbacks = {}, escalation = [] } = setup.settings;
+  const known = (names: string[]): (Traits & { name: string })[] =>
+    [...new Set(names)].flatMap((name) => {
+      const agent = agents[name];
+      return agent && agent.type !== 'command' ? [{ name, ...traitsOf(agent) }] : [];
+    });
+  const needed = neededAgents(setup);
+  const used = known(needed);
+  const metered = known([...needed, ...Object.values(fallbacks).flat(), ...escalation]).flatMap(({ name, key }) =>
     key && env[key] ? `${name} is metered, because ${key} is set.` : [],
   );
   const hasCost = used.some(({ reports }) => reports === 'cost');

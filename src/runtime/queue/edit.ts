@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
+import type { Setup } from '../../core/model/setup';
 import { fileAndTag } from '../../formats/task-lists/place';
 import { resolveRevision } from '../../workspace/git/git';
 import { removeFolder } from '../../workspace/git/paths';
@@ -13,12 +14,19 @@ import { changeStored, type Item, itemDir, newItem, readStored } from './stored'
 import { costOf, entriesOf } from './view';
 
 /** Refuses what `run` would refuse, while the person is still there. Resolves to the new item's id. */
-export async function addToQueue(project: Project, request: RunRequest, after?: string): Promise<string> {
+export async function addToQueue(
+  project: Project,
+  request: RunRequest,
+  after?: string,
+  onPrepared?: (setup: Setup) => void,
+): Promise<string> {
   const refusal = whyNotQueue(request);
   if (refusal !== null) throw new UserError(refusal);
   if ((await resolveRevision(project.checkout, 'HEAD')) === null)
     throw new UserError('Queued work starts from HEAD, and this repository has no commit yet. Make one first.');
-  const { goal, previous, settings, policy } = await prepareRun(project, request);
+  const setup = await prepareRun(project, request);
+  onPrepared?.(setup);
+  const { goal, previous, settings, policy } = setup;
   return changeStored(project, async (queue) => {
     const earlier = after === undefined ? null : itemNamed(queue.items, after).id;
     const id = `Q${++queue.count}`;
@@ -60,13 +68,8 @@ async function freeze(source: string, folder: string): Promise<string> {
 function itemNamed(items: Item[], name: string): Item {
   const item = items.find(({ id, run }) => id === name.toUpperCase() || id === `Q${name}` || run === name);
   if (item) return item;
-  const known =
-    items.length > 0
-      ? `It has ${listOf(
-          items.map(({ id }) => id),
-          20,
-        )}.`
-      : 'It is empty.';
+  const ids = items.map(({ id }) => id);
+  const known = ids.length > 0 ? `It has ${listOf(ids, 20)}.` : 'It is empty.';
   throw new UserError(`The queue has no item "${name}". ${known}`);
 }
 

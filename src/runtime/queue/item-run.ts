@@ -14,12 +14,13 @@ import { readRun } from '../store/runs';
 import { changeItem, type Item } from './stored';
 import type { Entry } from './view';
 
-interface Terms {
+export interface Terms {
   /** The most that this run may have spent in all, by the queue's budget. */
   shareUsd: number | null;
   /** For an item that was added without one. */
   configFile: string | undefined;
   options: DriveOptions;
+  say: (text: string) => void;
 }
 
 /** Undefined when the item has been removed meanwhile. */
@@ -27,7 +28,7 @@ export async function beginItem(
   queue: Project,
   { item }: Entry,
   earlier: Entry | undefined,
-  { shareUsd, configFile, options }: Terms,
+  { shareUsd, configFile, options, say }: Terms,
 ): Promise<Driver | undefined> {
   const project = await openProject(item.folder, queue.host);
   const origin = await originOf(project, earlier);
@@ -35,6 +36,7 @@ export async function beginItem(
   const cap = capOf(ownBudgetOf(prepared), shareUsd);
   const limits = { ...prepared.limits, ...(cap && { max_cost: cap.usd }) };
   if (!(await changeItem(queue, item.id, { run: prepared.id, cap, problem: null }))) return undefined;
+  for (const caution of prepared.cautions ?? []) say(caution);
   return startRun(project, { ...prepared, limits, source: item.source }, options);
 }
 
@@ -81,7 +83,7 @@ export async function shipItem(
   project: Project,
   entry: Entry,
   asPullRequest: boolean,
-  signal: AbortSignal,
+  waiting: { signal: AbortSignal; onWait: (text: string) => void },
 ): Promise<string | null> {
   const { id, actions, shipped, base, tree } = required(entry.run, 'a run');
   const [title = ''] = entry.goal.trim().split('\n');
@@ -96,7 +98,7 @@ export async function shipItem(
   let delivered = false;
   try {
     const made =
-      actions.includes('ship') && base !== tree && !isThere ? await shipRun(project, id, way, { signal }) : null;
+      actions.includes('ship') && base !== tree && !isThere ? await shipRun(project, id, way, waiting) : null;
     delivered = true;
     return made && `${SHIPPED[way.kind]} ${made.where}`;
   } finally {

@@ -4,11 +4,11 @@ import { oneLine } from '../../core/base/text';
 import { driverName } from '../driver/checkout-claim';
 import { type Driver, RunBusy } from '../driver/driver';
 import { send } from '../driver/requests';
-import { requireGh } from '../github/api';
+import { requireLogin } from '../github/api';
 import { acquire } from '../store/lock';
 import type { Project } from '../store/project';
 import { queueDir, watchStored } from './folder';
-import { beginItem, resumeItem, shipItem } from './item-run';
+import { beginItem, resumeItem, shipItem, type Terms } from './item-run';
 import { ParkedRuns } from './parked';
 import { changeItem, changeStored, readStored, type Stored } from './stored';
 import { costOf, entriesOf, type Entry, isCapped, spentOf, watchQueue } from './view';
@@ -38,7 +38,7 @@ export class QueueBusy extends UserError {
 
 /** Resolves to whether it was paused, or else ran out of things to do. */
 export async function workQueue(project: Project, options: WorkOptions = {}): Promise<{ paused: boolean }> {
-  if (options.pr) await requireGh(project.checkout);
+  if (options.pr) await requireLogin(project.checkout);
   const lock = await acquire(queueDir(project), { name: driverName(project.host), drives: true });
   if (!('release' in lock)) {
     lock.close();
@@ -133,13 +133,15 @@ class Shift {
     this.#left.set(entry.id, entry.run?.updatedAt);
     try {
       if (awaitsShipping(entry)) {
-        say((await shipItem(this.#project, entry, pr, this.#stop.signal)) ?? 'There is nothing more to ship');
+        const shipped = await shipItem(this.#project, entry, pr, { signal: this.#stop.signal, onWait: say });
+        say(shipped ?? 'There is nothing more to ship');
         return;
       }
       say(`${entry.run ? 'Going on with' : 'Starting'}: ${oneLine(entry.goal, 100)}`);
-      const terms: Parameters<typeof resumeItem>[2] = {
+      const terms: Terms = {
         shareUsd: shareOf(entry, stored, entries),
         configFile,
+        say,
         options: { debug, onChange: (_, news) => news.forEach(({ text }) => say(text)) },
       };
       const earlier = entries.find(({ id }) => id === entry.after);

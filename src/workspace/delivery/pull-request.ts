@@ -1,8 +1,7 @@
-// Pushes a branch and opens a draft pull request through the GitHub CLI.
-import { execFile } from 'node:child_process';
+// The git side of a pull request: what it goes into, and pushing its branch.
 import { UserError } from '../../core/base/errors';
 import type { Origin } from '../../core/model/setup';
-import { type Dir, git, gitLine, orNull, withoutGitLocation } from '../git/git';
+import { type Dir, git, gitLine, orNull } from '../git/git';
 import { currentBranch } from '../git/repository';
 import { explained } from './commit';
 
@@ -58,25 +57,4 @@ export async function pushBranch(dir: Dir, remote: string, branch: string, skipH
     git(dir, [...push, `refs/heads/${branch}:refs/heads/${branch}`], { asPerson: true }),
     `git could not push ${branch} to ${remote}. Mend that, then ship again.`,
   );
-}
-
-/** `gh` is the program's path. Returns the pull request's address. */
-export function openDraft(
-  dir: Dir,
-  gh: string,
-  draft: { head: string; base: string | null; title: string; bodyFile: string },
-): Promise<string> {
-  const base = draft.base === null ? [] : ['--base', draft.base];
-  const args = ['pr', 'create', '--draft', '--head', draft.head, ...base];
-  const options = { cwd: dir.path, env: { ...withoutGitLocation(dir.env), GH_PROMPT_DISABLED: '1' } };
-  return new Promise((resolve, reject) => {
-    execFile(gh, [...args, '--title', draft.title, '--body-file', draft.bodyFile], options, (error, stdout, stderr) => {
-      const problem = `${draft.head} is pushed, but gh could not open the pull request. Mend that, then ship again.`;
-      // An attempt that was cut short may have got as far as opening it.
-      const opened = /already exists:\s+(https?:\/\/\S+)/.exec(stderr)?.[1];
-      if (opened) resolve(opened);
-      else if (error) reject(new UserError(`${problem}\n${stderr.trim() || error.message}`));
-      else resolve(/https?:\/\/\S+/.exec(stdout)?.[0] ?? draft.head);
-    }).stdin?.end();
-  });
 }

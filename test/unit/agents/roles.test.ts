@@ -54,6 +54,12 @@ describe('the cautions before a run', () => {
     ]);
   });
 
+  it('name the key of an agent that may stand in', async () => {
+    const setup = await setUp('claude codex gemini');
+    const settings = { ...setup.settings, fallbacks: { worker: ['gemini'] } };
+    assert.match(cautionsFor({ ...setup, settings }, { GEMINI_API_KEY: 'key' }).join(), /^gemini is metered/);
+  });
+
   it('say which limits cannot bind', async () => {
     assert.match(cautionsFor(await setUp('codex'), {}).join(), /^codex reports tokens and no cost/);
     assert.match(cautionsFor(await setUp('mine', MINE), {}).join(), /^mine may not report its usage/);
