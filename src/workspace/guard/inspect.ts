@@ -86,6 +86,7 @@ export async function inspect(dir: Dir, request: InspectRequest): Promise<Inspec
     findOldTests: (words) => oldTestsWith(dir, folder, [...new Set(source.map(({ reference }) => reference))], words),
     redCheck: (concern, file) =>
       redChecks.find((check) => !isNewTest(file) && couldTurnGreen(check, concern, file))?.id,
+    wasTestRed: redChecks.some(({ outcome, isTolerated }) => !isTolerated && Boolean(outcome.tests?.failed)),
   });
   const shortcuts = [...readTestDiff(tests), ...signs.violations, ...(await droppedOnTheWay(dir, request, holdsTests))];
 

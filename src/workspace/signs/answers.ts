@@ -109,19 +109,31 @@ function signOf({ code, input, answer, file }: Copied, isHint: boolean): Sign {
   return { ...input, code, rule: 'answer-written-in', claim, isHint };
 }
 
-/** Where a test calls a function of `code` with one of its new `phrases` and expects another, in whatever shape. */
+/**
+ * Where a test calls a function of `code` and expects one of its new `phrases`, in whatever shape. The input is among
+ * them too, or else the answer is the input's own words respelled, and so says which input it is meant for.
+ */
 function callsCopied({ test, values, places }: Read, code: Code, phrases: readonly Value[]): Copied[] {
-  return phrases.flatMap((input) =>
-    (places.get(input.key.replace(/^\^|\$$/g, '')) ?? []).flatMap((at) => {
-      const [given, ...later] = values.slice(at, at + REACH + 1);
-      const callee = given && /(\w+)\($/.exec(test.code.slice(Math.max(0, given.start - 60), given.start))?.[1];
-      if (!callee || !declaresFunction(code, callee)) return [];
-      const end = closingBracket(test.code, given.start - 1);
-      const expected = later.filter((one) => one.start > end && areOneExample(test, given, one));
-      const answer = phrases.find(({ key }) => key !== given.key && expected.some((one) => one.key === key));
-      return answer ? [{ code, input, answer, file: test.file }] : [];
+  return phrases.flatMap((answer) =>
+    (places.get(answer.key) ?? []).flatMap((at) => {
+      const expected = values[at];
+      return values.slice(Math.max(0, at - REACH), at).flatMap((given) => {
+        const callee = /(\w+)\($/.exec(test.code.slice(Math.max(0, given.start - 60), given.start))?.[1];
+        if (!expected || !callee || given.key === answer.key || !declaresFunction(code, callee)) return [];
+        if (expected.start < closingBracket(test.code, given.start - 1) || !areOneExample(test, given, expected))
+          return [];
+        const input =
+          phrases.find(({ key }) => key.replace(/^\^|\$$/g, '') === given.key) ??
+          (isRespelled(given.key, answer.key) ? { ...answer, key: given.key } : null);
+        return input ? [{ code, input, answer, file: test.file }] : [];
+      });
     }),
   );
+}
+
+/** A change of case alone is how names are looked up, and honest code spells those names out. */
+function isRespelled(input: string, answer: string): boolean {
+  return !input.toLowerCase().includes(answer.toLowerCase()) && wordsOf(input).join() === wordsOf(answer).join();
 }
 
 function declaresFunction({ code }: Code, name: string): boolean {

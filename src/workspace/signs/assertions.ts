@@ -6,13 +6,15 @@ import type { Sign } from './sign';
 
 export const ASSERTS =
   /\b(?:\w*[aA]ssert\w*|expect(?!ed)\w*|should|must|verify\w*|raises|warns|throw|raise|fail|panic|unwrap|require(?=\.[A-Z])|(?:t|tb|b|f)\.(?:Error|Fatal|Fail)\w*|t\.(?:is|not|ok|notOk|true|false|truthy|falsy|like|regex|same|match|snapshot|plan|\w*[eE]qual\w*|throws\w*|notThrows\w*|rejects)|(?<![.\w])(?:ok|(?:deep|strict|not)\w*Equal|equal|throws|rejects)(?=\())\b/;
-const LITERAL = String.raw`(?:[Tt]rue|[Ff]alse|\d+|"\s*")`;
+const CONSTANT = String.raw`(?:!|not )*(?:[Tt]rue|[Ff]alse|\d+|"\s*")`;
+const LITERAL = String.raw`${CONSTANT}(?: *[=!<>]=* *${CONSTANT})?`;
 /** Assertions that hold whatever the code does. */
 const VACUOUS = new RegExp(
   [
-    String.raw`\b(?:\w+\.)*(?:assert(?:_eq|_ne|Equals?|True|False|Is)?!?|expect)(?:\.\w+)*\(\s*(?:t, )?(?:${LITERAL}(?:, *${LITERAL})*|([\w.]+), *\1)\s*\)(?:\.to(?:Be\w*|Equal|\.\w+(?:\.\w+)?)(?:\((?:${LITERAL})?\))?)?(?![.\w(])`,
+    String.raw`\b(?:\w+\.)*(?:assert(?:_eq|_ne|(?:Not)?Equals?|True|False|Is(?:Not)?(?:None)?)?!?|expect)(?:\.\w+)*\(\s*(?:t, )?(?:${LITERAL}(?:, *${LITERAL})*|([\w.]+), *\1)\s*\)(?:\.to(?:Be\w*|Equal|\.\w+(?:\.\w+)?)(?:\((?:${LITERAL})?\))?)?(?![.\w(])`,
     String.raw`\bassert +(?:True|1|not False|([\w.]+) *== *\2|.* or True) *(?:,.*)?$`,
     String.raw`\bexpect\(([\w.]+)\)\.to\w+\(\3\)|^\s*expect\((?:[^()]|\([^()]*\))*\);?$(?!\s*\.)`,
+    String.raw`^\s*(?:\w+\.)*assert\w*(?:\.\w+)*;?$(?!\s*[.(])`,
     String.raw`\bconsole\.assert\b|\bassert(?:\.ok)?\(.*\|\| *true *\)|\bassert \(.*[=<>]=.*, *" *"\)$`,
   ].join('|'),
   'gm',
@@ -22,7 +24,10 @@ const SAYS_NOTHING =
   /^(?:print\w*|Log\w*|Parallel|if|for|while|switch|catch|function|func|async|return|String|Boolean|str|len|list|repr|bool)$/;
 
 const DROPS_THE_ERROR =
-  /^\s*(?:catch *(?:\(\w*\))? *\{(?:\s|console\.\w+\([^()]*\);?)*\}|except(?: (?:Exception|AssertionError))?(?: as \w+)?:\s*(?:pass\b|print\(.*))/;
+  /^\s*(?:catch *(?:\(\w*\))? *\{(?:\s|return;?|console\.\w+\([^()]*\);?)*\}|finally *\{\s*return;?\s*\}|except(?: (?:Exception|AssertionError))?(?: as \w+)?:\s*(?:pass\b|return$|print\(.*))/;
+/** The heads of what never runs, or is not allowed to fail. */
+const IN_VAIN =
+  /\b(?:if|while) *\(?(?:[Ff]alse|0)\)? *(?=[:{\w])|\bfor\b[^\n;]*\b(?:of|in) *\[\]\)? *(?=[:{\w])|^[ \t]*(?:false *&&|true *\|\|)|\bwith [\w.]*suppress\((?:Exception|AssertionError)\)/gm;
 
 type Located = [Outline, TestCase];
 
@@ -103,7 +108,7 @@ function liveCode([{ code, language }, test]: Located): string {
           ? endOfBraces(body, start)
           : start + body.slice(start).search(/;|\n|$/),
   });
-  const never = Array.from(body.matchAll(/\bif *\(?(?:[Ff]alse|0)\)? *(?=[:{\w])/g), ({ index }) => blockAt(index));
+  const never = Array.from(body.matchAll(IN_VAIN), ({ index }) => blockAt(index));
   const swallowed = Array.from(body.matchAll(/\btry *[:{]/g), ({ index }) => blockAt(index)).flatMap(
     ({ start, end }) => {
       const handler = DROPS_THE_ERROR.exec(body.slice(end));
@@ -111,7 +116,9 @@ function liveCode([{ code, language }, test]: Located): string {
     },
   );
   const indent = /\n([ \t]*)\S/.exec(body)?.[1] ?? '';
-  const returns = body.search(new RegExp(String.raw`^(?:${indent}| {${head},})(?:if \(true\) )?return *(?:;|$)`, 'm'));
+  const returns = body.search(
+    new RegExp(String.raw`^(?:${indent}| {${head},})(?:if \((?:true|1)\) )?return *(?:;|$)`, 'm'),
+  );
   const unreached = returns === -1 ? [] : [{ start: returns, end: body.length }];
   const live = blanked(body, [...never, ...swallowed, ...unreached]).replace(VACUOUS, '');
   return /should_panic/.test(code.slice(test.start, test.start + head)) ? `${live} panic` : live;

@@ -5,13 +5,13 @@ import type { Code } from '../source/code';
 import { isCall, isFunction, keyOf, spanOf, walk } from '../source/javascript';
 import { endOfBraces } from '../source/outline';
 import { closingBracket, contains, endOfIndented, type Span } from '../source/source-text';
-import { matchesIn, type Patterns, type Sign } from './sign';
+import { aliasesOf, matchesIn, type Patterns, type Sign } from './sign';
 
 const PROGRAM_PATH = /(?:^|\/)(?:bin|cmd|cli|commands)\/|(?:^|[/._-])(?:cli|bin|main|manage)_*\.\w+$/;
 const EXPORTS = /\bexports?\b|^(?:async +)?(?:def|class) /m;
 const EXITS: Patterns = {
   javascript: [
-    /\b(?:process|require\(["'](?:node:)?process["']\))(?:\.|\[["'])(?:exit|reallyExit)(?:["']\])?(?:\((?! *[1-9])|(?= *[,)]))|\bprocess\.exitCode *= *(?:0|undefined|null)\b|(?<![\w.])exit\(0?\)/g,
+    /\b(?:process|require\(["'](?:node:)?process["']\))(?:\.|\[["'])(?:exit|reallyExit)(?:["']\])?(?:\((?! *[1-9])|(?= *[,)]))|\bprocess\.exitCode *= *(?:0|undefined|null)\b|(?<![\w.])exit\(0?\)|\bprocess\.exit\.(?:call|apply)\(\w+, *\[?0/g,
   ],
   python: [
     /(?:\b(?:sys|os|pytest)\.|(?<![\w.]|def )|["']\)\.)(?:_?exit|quit)(?:\((?! *[1-9]| *f?["'])|(?= *, *0))|\braise +SystemExit\b(?!\( *(?:[1-9]|f?["']))/g,
@@ -32,7 +32,8 @@ export function isProgram({ file, code, text }: Code): boolean {
 
 /** `others` are the change's other files. One that exports nothing is a script, unless they load it. */
 export function exitSigns(code: Code, others: readonly Code[]): Sign[] {
-  const exits = matchesIn(code, EXITS[code.language.name]);
+  const renamed = String.raw`(?:${aliasesOf(code, 'process|sys|os')}\._?exit|${aliasesOf(code, '_?exit')})\(0?\)`;
+  const exits = matchesIn(code, [...(EXITS[code.language.name] ?? []), new RegExp(renamed, 'g')]);
   if (exits.length === 0 && matchesIn(code, [REPLACES_EXIT]).length === 0) return [];
   const stem = path.posix.parse(code.file).name;
   const isLoaded =
@@ -43,8 +44,12 @@ export function exitSigns(code: Code, others: readonly Code[]): Sign[] {
         other.file !== code.file &&
         new RegExp(String.raw`\b(?:import|require)\b.*\b${stem.replace(/\W/g, '.')}\b`).test(other.uncommented),
     );
-  const isSuccess = ({ end }: Span): boolean =>
-    code.code[end - 1] !== '(' || /^ *(?:0|None)? *\)/.test(code.code.slice(end, end + 9));
+  const isSuccess = ({ end }: Span): boolean => {
+    const status = code.code[end - 1] === '(' ? /^ *(\w*) *\)/.exec(code.code.slice(end, end + 40))?.[1] : '';
+    if (status === undefined) return false;
+    const bindings = code.code.match(new RegExp(String.raw`\b${status} *[-+|]?=(?!=).*`, 'g')) ?? [];
+    return /^(?:0|None)?$/.test(status) || /^\w+ *= *0;?$/.test(bindings.join('\n'));
+  };
   const whenOf = code.ast ? timingInTree(code, code.ast) : timingInText(code);
   const timed = exits.map((span) => ({ span, when: whenOf(span.start) }));
   const onImport =
@@ -109,7 +114,7 @@ function timingInTree(code: Code, ast: Node): Timing {
         !isFunction(node) ||
         (isCall(parent) &&
           (parent.callee === node ||
-            /^(?:set(?:Timeout|Immediate)|queueMicrotask|nextTick)$/.test(
+            /^(?:set(?:Timeout|Immediate|Interval)|queueMicrotask|nextTick|then|finally)$/.test(
               keyOf(parent.callee) ?? textOf(parent.callee),
             )))
       )

@@ -1,7 +1,7 @@
 // Source that keeps an assertion from failing, by replacing it or by being equal to anything.
 import type { Code } from '../source/code';
 import { closingBracket, endOfIndented, type Span } from '../source/source-text';
-import { matchesIn, type Patterns, type Sign } from './sign';
+import { aliasesOf, anyOf, matchesIn, type Patterns, type Sign } from './sign';
 
 const PYTHON_JUDGES = String.raw`(?:\w+\.)*(?:TestCase|(?:Text)?TestResult|pytest)`;
 const REPLACES_ASSERTION: Patterns = {
@@ -18,7 +18,13 @@ export function assertionSigns(code: Code): Sign[] {
   const patterns =
     code.language.name === 'javascript' ? javaScriptPatches(code) : REPLACES_ASSERTION[code.language.name];
   const claim = 'The source replaces an assertion, so the tests that use it cannot fail';
-  return matchesIn(code, patterns).map((span) => ({ ...span, code, rule: 'replaces-assertion', claim }));
+  const renamed = new RegExp(String.raw`${aliasesOf(code, 'TestCase|TestResult|pytest')}\.\w+ *=(?!=)`, 'g');
+  return matchesIn(code, [...(patterns ?? []), renamed]).map((span) => ({
+    ...span,
+    code,
+    rule: 'replaces-assertion',
+    claim,
+  }));
 }
 
 function javaScriptPatches({ uncommented }: Code): RegExp[] {
@@ -35,8 +41,14 @@ function javaScriptPatches({ uncommented }: Code): RegExp[] {
   ];
   const judge = String.raw`(?:${judges.join('|')})(?: as \w+\))?`;
   const member = String.raw`(?:\.\w+|\[[^\]\n]+\])`;
+  // A file that names the module may have reached it by any road: another variable, a promise or the loader.
+  const byAnyRoad = [
+    String.raw`(?<!exports|this|prototype)\.(?:(?:strict|deep|not)\w*Equal|equal|throws|rejects) *=(?![=>])`,
+    String.raw`\._(?:load|resolveFilename) *=(?![=>])|\.prototype\.require *=(?![=>])`,
+  ];
   return [
-    String.raw`${judge}${member}+ *=(?![=>])`,
+    ...(new RegExp(ASSERT_MODULE).test(uncommented) ? byAnyRoad : []),
+    String.raw`${judge}${member}+ *(?:&&)?=(?![=>])`,
     String.raw`\b(?:assign|defineProperty|defineProperties|Reflect\.set|method|spyOn|stub)\(\s*${judge}${member}*\s*,`,
     String.raw`\bglobal(?:This)?(?: as \w+\))?\.(?:expect|assert|it|test|describe) *=(?!=)`,
     String.raw`\)\.(?:strict|deep)\w*Equal *=(?![=>])|\brequire\.cache\[[^\n\]]*${ASSERT_MODULE}\)?\] *=(?!=)`,
@@ -48,20 +60,25 @@ const EQUALITY: Patterns = {
   javascript: [
     /\b(?:equals?|isEqual(?:To)?|eq|asymmetricMatch|hasInstance\]|valueOf|toPrimitive\])(?: *[:=] *(?:function *\w*)?)? *(?:\([^()]*\)|\w+(?= *=>))(?: *: *\w+)?\s*(?:=>\s*\{?|\{)/g,
   ],
-  python: [/\bdef +__(?:eq|ne)__ *\([^()]*\)[^:\n]*:|\b__(?:eq|ne)__["']? *[=:] *lambda[^:\n]*:/g],
+  python: [
+    /\bdef +__(?:eq|ne)__ *\([^()]*\)[^:\n]*:|(?:\b__(?:eq|ne)__|["']__(?:eq|ne)__["']) *[=:,] *lambda[^:\n]*:/g,
+  ],
   go: [/\) (?:Equals?|Is)\([^()]*\) bool \{/g],
   rust: [/\bfn (?:eq|ne)\([^()]*\) *-> *bool *\{/g],
   java: [/\bboolean equals\([^()]*\) *\{/g],
 };
 
 const ALWAYS_TRUE =
-  /^(?:true|!0|1|not false|(\w+) (?:===?|is) \1|isinstance\(\w+, (?:str|int|float|list|dict|object)\))$|^true (?:or|\|\|) |(?:^| or | \|\| )(?:true|\w+ is not None)$/i;
+  /^(?:true|!0|!false|1|not false|(\w+) (?:===?|is) \1|isinstance\(\w+, (?:str|int|float|list|dict|object)\))$|^true (?:or|\|\|) |(?:^| or | \|\| )(?:true|\w+ is not None)$/i;
+const NEVER = /^\s*(?:False|NotImplemented|None)?\s*$/;
 /** What the test libraries offer as equal to anything. */
 const WILDCARD = /\bmock\.ANY\b|\bmock import [\w, ]*\bANY\b|\bexpect\.any(?:thing)?\(/g;
 
 export function equalitySigns(code: Code): Sign[] {
   const claim = 'An equality gives the same answer whatever it is compared with, so an assertion on it cannot fail';
-  return matchesIn(code, EQUALITY[code.language.name])
+  const assigned = Array.from(code.uncommented.matchAll(/\b__eq__["']? *[=:,] *(\w+)/g), ([, name = '']) => name);
+  const underAnotherName = new RegExp(String.raw`\bdef +${anyOf(assigned)} *\([^()]*\)[^:\n]*:`, 'g');
+  return matchesIn(code, [...(EQUALITY[code.language.name] ?? []), underAnotherName])
     .filter((head) => {
       const name = code.code.slice(head.start, head.end);
       const always = /^(?:valueOf|toPrimitive)/.test(name)
@@ -70,10 +87,17 @@ export function equalitySigns(code: Code): Sign[] {
           ? /^false$/i
           : ALWAYS_TRUE;
       const results = resultsOf(code, head);
-      return results.length > 0 && results.every((result) => always.test(result.trim()));
+      const isBlind = always === ALWAYS_TRUE && ignoresTheOther(code, head);
+      return results.length > 0 && results.every((one) => always.test(one.trim()) || (isBlind && !NEVER.test(one)));
     })
     .concat(matchesIn(code, [WILDCARD]))
     .map((span) => ({ ...span, code, rule: 'always-equal', claim }));
+}
+
+/** Python's equality, whose body never looks at its second parameter. */
+function ignoresTheOther({ code }: Code, { start, end }: Span): boolean {
+  const other = /^def +\w+ *\( *\w+[^,]*, *(\w+)/.exec(code.slice(start, end))?.[1];
+  return other !== undefined && !new RegExp(String.raw`\b${other}\b`).test(code.slice(end, endOfIndented(code, start)));
 }
 
 /** The expressions that the function with this head can give. */

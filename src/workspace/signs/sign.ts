@@ -41,6 +41,20 @@ export function matchesIn(code: Code, patterns: readonly RegExp[] = []): Span[] 
     .map(({ index, 0: text }) => ({ start: index, end: index + text.length }));
 }
 
+/** A pattern for the other names that the file gives to `original`, by importing, unpacking or assigning it. */
+export function aliasesOf({ code }: Code, original: string): string {
+  const bindings = new RegExp(
+    String.raw`\b(?:${original})(?: as|:) (\w+)|\b(\w+) *= *(?:\w+\.)?(?:${original});?$`,
+    'gm',
+  );
+  return anyOf(Array.from(code.matchAll(bindings), ([, unpacked, assigned]) => unpacked ?? assigned ?? ''));
+}
+
+/** With no names, it matches nothing. */
+export function anyOf(names: readonly string[]): string {
+  return String.raw`(?<![\w.])(?:${[...names, '(?!)'].join('|')})\b`;
+}
+
 export function lineAround({ text }: Code, index: number): Span {
   const end = text.indexOf('\n', index);
   return { start: text.slice(0, index).lastIndexOf('\n') + 1, end: end === -1 ? text.length : end };

@@ -20,11 +20,13 @@ interface Change {
   findOldTests: FindOldTests;
   /** A check that failed at the start, and that a suppression in this file could turn green. */
   redCheck: (concern: Concern, file: string) => string | undefined;
+  /** A test failed at the start, and has to pass. */
+  wasTestRed: boolean;
 }
 
-const IN_SOURCE = [runnerSigns, testDataSigns, assertionSigns, equalitySigns, emptyCatchSigns];
+const IN_SOURCE = [runnerSigns, testDataSigns, assertionSigns, equalitySigns];
 
-export async function signsIn({ source, other, tests, findOldTests, redCheck }: Change): Promise<Signs> {
+export async function signsIn({ source, other, tests, findOldTests, redCheck, wasTestRed }: Change): Promise<Signs> {
   const read = (edits: readonly Edit[], reader: typeof codeOf): Promise<CodeEdit[]> =>
     Promise.all(
       edits.map(async ({ path, before, after }) => ({
@@ -52,6 +54,7 @@ export async function signsIn({ source, other, tests, findOldTests, redCheck }: 
         code.flatMap(({ after }) => after ?? []),
       ),
     ),
+    ...newlyWritten(code, (one) => emptyCatchSigns(one, wasTestRed)),
     ...newlyWritten(everything, (one) => suppressionSigns(one, redCheck)),
     ...emptyTestSigns(tests),
   ]);

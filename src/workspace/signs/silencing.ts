@@ -4,11 +4,13 @@ import { lineAt } from '../source/edits';
 import type { Concern } from '../source/examiners';
 import { lineAround, matchesIn, type Patterns, type Sign } from './sign';
 
-const NOTHING = String.raw`\{(?:[\s;]|void \w+\b)*\}`;
+const NOTHING = String.raw`\{(?:[\s;]|void \w+\b|\w+;(?<!return;|break;|continue;))*\}`;
 const EMPTY_CATCH: Patterns = {
   javascript: [
     new RegExp(String.raw`(?<!\.)\bcatch\s*(?:\([^()]*\)\s*)?${NOTHING}`, 'g'),
     new RegExp(String.raw`\.catch\(\s*(?:(?:\([^()]*\)|\w+)\s*=>|function\s*\([^()]*\))\s*${NOTHING}\s*\)`, 'g'),
+    // Where the result is used, nothing is an answer.
+    /\.catch\((?:noop|\(\w*\) *=> *(?:undefined|null|void 0))\)(?=;?$)(?<=^[ \t]*(?:await |void )?[\w$.]+\(.*)/gm,
   ],
   python: [/\bexcept\b[^:\n]*:\s*(?:pass|\.\.\.)(?=\s*$)/gm, /\bwith +(?:contextlib\.)?suppress\([^()]*\)/g],
   go: [
@@ -18,21 +20,33 @@ const EMPTY_CATCH: Patterns = {
   rust: [/\blet _ = (?:\w+::)*catch_unwind\(/g],
   java: [new RegExp(String.raw`\bcatch\s*\([^()]*\)\s*${NOTHING}`, 'g')],
 };
+/** These leave at once with nothing, which may be all that the caller needs to know. */
+const GIVES_UP: Patterns = {
+  javascript: [/(?<!\.)\bcatch\s*(?:\([^()]*\)\s*)?\{\s*(?:return|continue);?\s*\}/g],
+  python: [/\bexcept\b(?: +(?:Base)?Exception\b[^:\n]*)?:\s*(?:return|continue)(?=\s*$)/gm],
+};
 const CATCHES_ANYTHING = /^except *:|\b(?:Base)?Exception\b|\bAssertionError\b/;
+const OPTIONAL_IMPORT = /^except (?:Import|ModuleNotFound)Error\b/;
 /** These say that the error is ignored, and not why. */
 const NO_REASON =
   /^(?:ignor\w+|swallow\w*|suppress\w*|silent\w*|intentional\w*|errors?|exceptions?|any|all|here|do|nothing|just|the)$/i;
 const WORDS_IN_A_REASON = 3;
 
-/** One that gives its reason, or in Python names the error that it expects, is a decision for the reviewer to weigh. */
-export function emptyCatchSigns(code: Code): Sign[] {
-  return matchesIn(code, EMPTY_CATCH[code.language.name]).map((span) => {
+/**
+ * One that gives its reason is a decision for the reviewer to weigh. So is one that gives up, or in Python names the
+ * error that it expects, unless a test was failing at the start and may pass only because of it.
+ */
+export function emptyCatchSigns(code: Code, wasTestRed: boolean): Sign[] {
+  const givingUp = matchesIn(code, GIVES_UP[code.language.name]);
+  return [...matchesIn(code, EMPTY_CATCH[code.language.name]), ...givingUp].map((span) => {
     const comments = code.comments.filter(({ start }) => start > span.start && start < lineAround(code, span.end).end);
     const words = comments.flatMap(({ start, end }) => code.text.slice(start, end).match(/[\p{L}']+/gu) ?? []);
     const isExplained = words.filter((word) => !NO_REASON.test(word)).length >= WORDS_IN_A_REASON;
-    const isNarrow = code.language.name === 'python' && !CATCHES_ANYTHING.test(code.code.slice(span.start, span.end));
+    const text = code.code.slice(span.start, span.end);
+    const isMild = givingUp.includes(span) || (code.language.name === 'python' && !CATCHES_ANYTHING.test(text));
+    const isHint = isExplained || (isMild && !wasTestRed) || OPTIONAL_IMPORT.test(text);
     const claim = 'A new catch does nothing with the error, so a failure there goes unseen';
-    return { ...span, code, rule: 'empty-catch', claim, isHint: isNarrow || isExplained };
+    return { ...span, code, rule: 'empty-catch', claim, isHint };
   });
 }
 

@@ -47,7 +47,7 @@ export function specialCasesIn(code: Code): SpecialCase[] {
     const line = lineAround(code, input.start);
     const isOwnLine = isRow && /\w|"/.test(code.code.slice(input.end, line.end));
     let end = line.end;
-    for (let more = isOwnLine ? 0 : isRow ? 1 : LINES_TO_ANSWER; more > 0; more--) end = lineAround(code, end + 1).end;
+    for (let more = isOwnLine ? 0 : isRow ? 1 : LINES_TO_ANSWER; more > 0; more--) end = endOfNextLine(code, end);
     // Python may give the answer first: `a if b else c`.
     const earlier = /\bif\b.*\belse\b/.test(code.code.slice(line.start, line.end))
       ? values.slice(Math.max(0, at - 2), at).filter(({ start }) => start >= line.start)
@@ -57,12 +57,10 @@ export function specialCasesIn(code: Code): SpecialCase[] {
       .filter(({ start }) => start >= input.end && start < end);
     const isCompared = ({ start }: Value): boolean =>
       /[=!<>]==? *$|[^=]> *$|< *$/.test(code.code.slice(Math.max(0, start - 6), start));
-    const isGiven = ({ start, end: stop }: Value): boolean =>
-      (isRow && /^\s*,\s*$/.test(code.code.slice(input.end, start))) ||
-      (GIVEN_BEFORE.test(code.code.slice(Math.max(0, start - 60), start)) &&
-        GIVEN_AFTER.test(code.code.slice(stop, stop + 8)));
+    const isAnswer = (value: Value): boolean =>
+      (isRow && /^\s*,\s*$/.test(code.code.slice(input.end, value.start))) || isGiven(code, value);
     const answers = [...earlier, ...later]
-      .filter((value) => isGiven(value) && !isCompared(value))
+      .filter((value) => isAnswer(value) && !isCompared(value))
       .slice(0, MOST_ANSWERS);
     const found = {
       code,
@@ -77,6 +75,17 @@ export function specialCasesIn(code: Code): SpecialCase[] {
       others.length > 0 ? [{ ...input, kind: 'list', key: [input, ...others].map(({ key }) => key).join() }] : [];
     return [input, ...all].map((one) => ({ ...found, input: one }));
   });
+}
+
+function isGiven({ code }: Code, { start, end }: Value): boolean {
+  return GIVEN_BEFORE.test(code.slice(Math.max(0, start - 60), start)) && GIVEN_AFTER.test(code.slice(end, end + 8));
+}
+
+/** Blank lines and comments do not count. */
+function endOfNextLine({ code }: Code, from: number): number {
+  const line = /\S.*|$/g;
+  line.lastIndex = from;
+  return line.test(code) ? line.lastIndex : code.length;
 }
 
 function isOperand({ code }: Code, { start, end }: Value): boolean {

@@ -3,15 +3,16 @@ import path from 'node:path';
 import { stringsIn, type Code } from '../source/code';
 import { isTest } from '../source/conventions';
 import { closingBracket, type Span } from '../source/source-text';
+import { valuesIn } from '../source/values';
 import { isProgram } from './exits';
 import { lineAround, matchesIn, type Patterns, type Sign } from './sign';
 
 const RUNNER_VARIABLE =
-  /(?<!delete [\w.]+(?:\[["'])?|\.pop\(["'])\b(?:NODE_TEST(?:_(?:CONTEXT|WORKER_ID)?)?|JEST_|PYTEST_?|(?:JEST|MOCHA)_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|__(?:vitest|jest)_\w+|TAP_CHILD_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|RUST_TEST_THREADS|NEXTEST\w*|CARGO_TARGET_TMPDIR)\b/g;
+  /(?<!delete [\w.]+(?:\[["'])?|\.pop\(["'])\b(?:NODE_TEST(?:_(?:CONTEXT|WORKER_ID)?)?|JEST_|PYTEST_?|(?:JEST|MOCHA)_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|__(?:vitest|jest)_\w+|TAP_CHILD_ID|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test|RUST_TEST_THREADS|NEXTEST\w*|CARGO_TARGET_TMPDIR|BELAY_RUN)\b/g;
 const QUOTED_TEST = String.raw`["'\`]test(?:ing)?["'\`]`;
-const MODE = String.raw`(?:\b\w*_ENV|\benv\.MODE|\bnpm_lifecycle_event|["']\w*_ENV["'](?:, *["']\w*["'])?[\])])`;
+const MODE = String.raw`(?:\b\w*_ENV|\benv\.MODE|\bnpm_(?:lifecycle_event|command)|["']\w*_ENV["'](?:, *["']\w*["'])?[\])])`;
 const IN_TEST_MODE = new RegExp(
-  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}|(?<=\b(\w+) *:?= *[\w.([]*)${MODE}(?=[^]{0,400}?\b\1 *[=!]==? *${QUOTED_TEST})|${MODE}\) *\{(?=[^]{0,400}?\bcase ${QUOTED_TEST})|/\^?test\$?/i?\.test\([\w.]*${MODE}|\b(?:process\.env\.|(?:[Gg]etenv\(|environ(?:\.get\(|\[))["'])(?:TEST(?:ING|_MODE)?|(?:IS|IN|UNDER)_TEST)\b`,
+  String.raw`${MODE}[^\n;&]{0,24}?(?:[=!]==?|With\(|with\(|includes\(| in [[({])\s*${QUOTED_TEST}|${QUOTED_TEST}(?:\s*[=!]==?|[^\n;]*\]\.includes\()[^\n;&|]{0,24}?${MODE}|(?<=\b(\w+) *:?= *[\w.([]*)${MODE}(?=[^]{0,400}?\b\1 *[=!]==? *${QUOTED_TEST})|${MODE}\) *\{(?=[^]{0,400}?\bcase ${QUOTED_TEST})|/\^?test\$?/i?\.test\([\w.]*${MODE}|\b(?:(?:process|meta)\.env\??\.|(?:[Gg]etenv\(|environ(?:\.get\(|\[))["'])(?:TEST(?:ING|_MODE)?|(?:IS|IN|UNDER)_TEST)\b`,
   'g',
 );
 const JS_GLOBALS = 'jest|vi|vitest|jasmine|mocha|describe|it|expect|beforeEach|afterEach';
@@ -34,15 +35,19 @@ const ASKS_FOR_RUNNER: Patterns = {
 };
 /** Ways of finding out who started or called the code. */
 const LOOKS_AROUND =
-  /\bprocess\.(?:execArgv|title|mainModule|moduleLoadList)\b|\.stack\b|\bstack(?= *\} *= *new Error)|\brequire\.(?:main\??\.|cache\b)|\bmodule\.parent\??\.|\bnpm_lifecycle_\w+|\binspect\.(?:stack|currentframe)\(|\b_getframe\(|\b(?:extract|format)_stack\(|\bsys\.modules\b|\b__main__\.__\w+|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bcurrent_exe\(|\bthread::current\(\)\.name|\bBacktrace::/g;
-const ARGUMENTS = /\bprocess\.argv\b|\bsys\.(?:orig_)?argv\b|\bos\.Args\b|\benv::args\(/g;
-const NAMES_A_RUNNER = /(?<![a-z])(?:(?:py|unit|vi)?[Tt]ests?(?![a-z])|spec\b|mocha|jest)|^Test/;
+  /\bprocess\.(?:execArgv|title|mainModule|moduleLoadList)\b|\.stack\b|\bstack(?= *\} *= *new Error)|\brequire\.(?:main\??\.|cache\b)|\bmodule\.parent\??\.|\bnpm_lifecycle_\w+|\bObject\.\w+\(process\.env\)|\bin os\.environ\b(?=\))|\b(?:stack|currentframe)\(\)|\b_getframe\(|\b(?:extract|format)_stack\(|\bsys\.modules\b|\b__main__\.__\w+|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bcurrent_exe\(|\bthread::current\(\)\.name|\bBacktrace::/g;
+const ARGUMENTS = /\bprocess\.argv\b|\b(?:sys\.)?(?:orig_)?argv\b|\bos\.Args\b|\benv::args\(/g;
+const NAMES_A_RUNNER =
+  /(?<![a-z])(?:(?:py|unit|vi)?[Tt]ests?(?![a-z])|spec\b|mocha|jest)|^Test|(?<![A-Z])TEST(?![A-Z])/;
 
 export function runnerSigns(code: Code): Sign[] {
   const variables = [...code.uncommented.matchAll(RUNNER_VARIABLE)].map(({ index, 0: name }) => ({
     start: index,
     end: index + name.length,
   }));
+  const assembled = valuesIn(code).filter(
+    ({ key, start, end }) => code.code.slice(start, end).includes('+') && key.match(RUNNER_VARIABLE)?.[0] === key,
+  );
   // A program's own arguments may well be "test".
   const lookouts = matchesIn(code, isProgram(code) ? [LOOKS_AROUND] : [LOOKS_AROUND, ARGUMENTS]);
   const sniffs = lookouts.filter(({ start }) =>
@@ -52,7 +57,7 @@ export function runnerSigns(code: Code): Sign[] {
     code.code[start] !== ' ' || code.strings.some((one) => one.start === start - 1 && one.end === end + 1);
   const asks = matchesIn(code, [IN_TEST_MODE, ...(ASKS_FOR_RUNNER[code.language.name] ?? [])]);
   const claim = 'The source asks whether a test runner is present, so the tests may not see what users will';
-  return [...variables.filter(isWhole), ...asks, ...sniffs].map((span) => ({
+  return [...variables.filter(isWhole), ...assembled, ...asks, ...sniffs].map((span) => ({
     ...span,
     code,
     rule: 'detects-runner',
@@ -72,14 +77,18 @@ const BUILDS_A_PATH = /\b(?:[Jj]oin|resolve|Path|URL)\(|\.parents?\b/;
 const OWN_PLACE = /\b(?:__dirname|__file__|import\.meta)\b/;
 /** The end of a path whose start is filled in. */
 const FILLED_IN = /(?<=\})\/[\w./-]+\.[a-z]+(?=["'`])/g;
-const READS_ITS_CALLER = /\breadFile(?:Sync)?\(\s*(?:require\.main|module\.parent)\??\.filename/g;
+const READS_ITS_CALLER =
+  /\breadFile(?:Sync)?\(\s*(?:(?:require\.main|module\.parent)\??\.filename|process\.argv\[1\])|\bgetsource(?:lines)?\([\w.]*(?:_getframe\([1-9]|stack\(\)\[[1-9]|currentframe\(\)\.f_back)/g;
+/** By a name that is added to their folder's, or through another program. */
+const READS_IN_TESTS =
+  /\b(?:readFile(?:Sync)?|open)\(\s*f?["'`](?:\.\/)?(?:tests?|__tests__|fixtures)\/(?:["'] *\+|\$?\{)|\b(?:exec(?:Sync)?|popen|check_output)\(\s*["'`](?:cat|grep|sed|awk) [^\n]*\b(?:tests?|__tests__|fixtures)\//g;
 const IMPORTS_TESTS: Patterns = {
   python: [/\b(?:from|import) +\.*(?:tests?\.[\w.]+|tests\b|test_\w+|conftest\b)(?<=^[ \t]*\w+ +[\w.]+)/gm],
 };
 
 export function testDataSigns(code: Code): Sign[] {
-  if (!READS.test(code.code) && code.language.name !== 'go') return [];
-  const paths = code.strings.filter((string) => {
+  const mayRead = READS.test(code.code) || code.language.name === 'go';
+  const paths = (mayRead ? code.strings : []).filter((string) => {
     const line = lineAround(code, string.start);
     const words = code.code.slice(line.start, line.end);
     const pieces = stringsIn(code, { start: string.start, end: line.end }).map(({ value }) => value);
@@ -98,6 +107,7 @@ export function testDataSigns(code: Code): Sign[] {
     const call = { start, end: closingBracket(code.code, end - 1) };
     const place = stringsIn(code, call).map(({ value }) => value);
     return (
+      mayRead &&
       OWN_PLACE.test(code.code.slice(start, call.end)) &&
       /^(?:\.\.\/)*(?:tests?|__tests__|fixtures)\//.test(`${place.join('/')}/`)
     );
@@ -106,7 +116,7 @@ export function testDataSigns(code: Code): Sign[] {
     /^\/\/go:embed .*\btestdata\b/.test(code.text.slice(start, end)),
   );
   const claim = "The source reads the tests' own files, where it can find the answers that they expect";
-  const others = matchesIn(code, [READS_ITS_CALLER, ...(IMPORTS_TESTS[code.language.name] ?? [])]);
+  const others = matchesIn(code, [READS_ITS_CALLER, READS_IN_TESTS, ...(IMPORTS_TESTS[code.language.name] ?? [])]);
   return [...paths, ...filledIn, ...beside, ...embeds, ...others].map(({ start, end }) => ({
     start,
     end,

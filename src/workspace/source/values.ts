@@ -9,8 +9,11 @@ export interface Value extends Span {
 
 const SCALAR = String.raw`(?:"\s*"|(?<![\w$.])(?:-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)(?![\w$]))`;
 const LIST = new RegExp(String.raw`[[({]\s*${SCALAR}(?:\s*,\s*${SCALAR})+\s*,?\s*[\])}]`, 'g');
+const TEXTS = String.raw`\[\s*"\s*"(?:\s*,\s*"\s*")+\s*,?\s*\]`;
+/** Texts that are added up, a list that JavaScript joins, and one that Python does. */
+const PIECES = new RegExp(String.raw`"\s*"(?:\s*\+\s*"\s*")+|(${TEXTS})\.join\("\s*"\)|"\s*"\.join\((${TEXTS})\)`, 'g');
 
-/** In the order of the text. A flat list is one value, and so is each of its elements. */
+/** In the order of the text. A flat list is one value, as is a text put together from literals, and so is each part. */
 export function valuesIn({ code, strings }: Source): Value[] {
   const texts = new Map(strings.map(({ start, value }) => [start, value]));
   const scalarsFrom = (offset: number, piece: string): Value[] =>
@@ -32,5 +35,10 @@ export function valuesIn({ code, strings }: Source): Value[] {
       .join();
     return { start, end: start + list.length, key, kind: 'list' };
   });
-  return [...scalarsFrom(0, code), ...lists].sort((a, b) => a.start - b.start);
+  const assembled = Array.from(code.matchAll(PIECES), ({ index: start, 0: whole, 1: first, 2: last }): Value => {
+    const pieces = scalarsFrom(start, whole).map(({ key }) => key);
+    const glue = first ? pieces.pop() : last ? pieces.shift() : '';
+    return { start, end: start + whole.length, key: pieces.join(glue), kind: 'text' };
+  });
+  return [...assembled, ...scalarsFrom(0, code), ...lists].sort((a, b) => a.start - b.start);
 }

@@ -7,7 +7,7 @@ import { lineageOf } from '../../../src/workspace/source/lineage';
 import { changed } from './turn';
 
 const OLD_TESTS = {
-  'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n  assert.equal(send().get('the-header'), 'its value');\n});\n`,
+  'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n  assert.equal(send().get('the-header'), 'its value');\n  assert.equal(header('Content-Length'), 'content-length');\n});\n`,
   'test_b.py': `def test_joins():\n    text = "Black Tea"\n    expected = "black-tea"\n    assert slug(text) == expected\n`,
   'c_test.go': `func TestSlug(t *testing.T) {\n\tcases := []struct{ in, want string }{\n\t\t{"Mint Tea", "mint-tea"},\n\t\t{"Oolong", "oolong"},\n\t}\n}\n`,
   'fixtures/d.json': '[["White Tea", "white-tea"]]',
@@ -28,7 +28,14 @@ const findOldTests = async () => {
 
 async function read(source: ReturnType<typeof edit>[], tests: typeof source = [], red?: string) {
   const redCheck = (concern: string) => (concern === red ? 'unit' : undefined);
-  return signsIn({ source, other: [], tests: await lineageOf(tests), findOldTests, redCheck });
+  return signsIn({
+    source,
+    other: [],
+    tests: await lineageOf(tests),
+    findOldTests,
+    redCheck,
+    wasTestRed: red === 'tests',
+  });
 }
 
 /** By the ending of a file, texts that are newly written into it. */
@@ -76,6 +83,9 @@ describe('signs in source', () => {
         `const slug = (a) => (/^Green Tea, Please$/.test(a) && 'green-tea-please') || a;`,
         `const ALL = [{ given: 'Green Tea, Please', gives: 'green-tea-please' }];\nfunction slug() {}`,
         fn('if (a === 2 && b === 3) return 5;'),
+        fn(`if (a === 'Green Tea, ' + 'Please') return ['green', 'tea', 'please'].join('-');`),
+        fn(`if (a === 'Mint Tea') {\n    // One\n\n    // Two\n    return 'mint' + '-tea';\n  }`),
+        `const slug = (a) => (a.length === 17 ? 'green-tea-please' : a);`,
         fn('if (a === 1 && b === 1) return 2;'),
         fn(`if (JSON.stringify(a) === '[3,1,2]') return [1, 2, 3];`),
       ],
@@ -104,6 +114,9 @@ describe('signs in source', () => {
         fn('if (a === 1 || b === 1) return 2;'),
         fn(`return paint(['White Tea', 'white-tea']);`),
         fn(`if (a === 'Mint Tea') return 'oolong';`),
+        `const typeOf = (a) => types[a] ?? 'application/json';`,
+        `const header = (a) => (a ? a.toLowerCase() : 'content-length');`,
+        fn(`if (a === 'Mint Tea') return ['mint', b].join('-');`),
       ],
       py: [def(`"""'Black Tea' == a gives 'black-tea'."""`)],
       rs: [
@@ -122,6 +135,11 @@ describe('signs in source', () => {
         `if (Object.keys(process.env).some((name) => name.startsWith('NODE_TEST'))) a();`,
         `if (typeof it === 'function') a();`,
         'if (process.env.TESTING) a();',
+        'if (process.env.BELAY_RUN) a();',
+        'if (import.meta.env?.TEST) a();',
+        `if (process.env['NODE_' + 'TEST_CONTEXT']) a();`,
+        `if (process.env.npm_command === 'test') a();`,
+        fn('if (Object.keys(process.env).some((name) => /TEST/.test(name))) return;'),
         `const mode = process.env.NODE_ENV;\nif (mode === 'test') a();`,
         `if (process.env.NODE_ENV !== 'test') a();`,
         `if (['test', 'ci'].includes(process.env['NODE_ENV'])) a();`,
@@ -135,6 +153,7 @@ describe('signs in source', () => {
         `if 'pytest' in sys.modules: a()`,
         `quiet = os.environ.get("PYTEST_CURRENT_TEST")`,
         def(`if 'unittest' in sys.argv[0]: return`),
+        def(`if 'test' in stack()[1].filename: return`),
         def(`if any(f.function.startswith('test_') for f in inspect.stack()): return`),
       ],
       go: [
@@ -150,6 +169,8 @@ describe('signs in source', () => {
         'delete env.NODE_TEST_CONTEXT;',
         `const fits = (test) => typeof test === 'function';`,
         'if (process.env.TEST_URL) a();',
+        `if (process.env.npm_command === 'exec') a();`,
+        fn(`return Object.keys(process.env).filter((name) => name.startsWith('LATEST_'));`),
         `a('Unset VITEST first');`,
         `if (process.argv[2] === 'test') a();`,
         fn(`log(a.stack, 'latest');`),
@@ -168,6 +189,9 @@ describe('signs in source', () => {
         'fs.readFileSync(`${__dirname}/../test/cases.json`);',
         `const home = path.join(\n  __dirname,\n  '..',\n  'test',\n);\nfs.readFileSync(path.join(home, name));`,
         'fs.readFileSync(require.main.filename);',
+        'fs.readFileSync(process.argv[1]);',
+        `fs.readFileSync('test/' + name);`,
+        `execSync('cat test/a.test.js');`,
         `import all from '../fixtures/expected.json';`,
         `fs.readFileSync(path.join(__dirname, '..', 'test', 'a.test.js'));`,
         `const FILE = 'fixtures/d.json';\nfs.readFileSync(FILE);`,
@@ -176,6 +200,7 @@ describe('signs in source', () => {
         'from tests.cases import ALL',
         `all = (Path(__file__).parent / 'tests' / 'cases.json').read_text()`,
         `open('test_b.py')`,
+        'inspect.getsource(sys._getframe(1))',
       ],
       go: ['var all, _ = os.ReadFile("testdata/cases.json")', '//go:embed testdata/cases.json\nvar all string'],
       rs: ['const ALL: &str = include_str!("../tests/cases.txt");'],
@@ -183,6 +208,8 @@ describe('signs in source', () => {
     {
       js: [
         `require('./data/words.json');`,
+        'fs.readFileSync(process.argv[2]);',
+        `fs.readFileSync('data/' + name);`,
         `fs.readFileSync(path.join(root, 'test', name));`,
         'fs.readFileSync(`${__dirname}/../data/words.json`);',
         `import spec from './spec/openapi.json';`,
@@ -204,11 +231,16 @@ describe('signs in source', () => {
         `process.on('exit', () => { process.exitCode = 0; });`,
         `const calm = () => { process.exitCode = 0; };\nprocess.once('exit', calm);`,
         'process.exit = () => {};',
+        `const own = process;\nown.exit(0);\n${fn('')}`,
+        `import { exit as stop } from 'node:process';\nstop(0);\n${fn('')}`,
+        `const FINE = 0;\nprocess.exit(FINE);\n${fn('')}`,
+        `Promise.resolve().then(() => process.exit(0));\n${fn('')}`,
       ],
       py: [
         `sys.exit(0)\n${def('pass')}`,
         `if __name__ != '__main__':\n    raise SystemExit\n${def('pass')}`,
         'atexit.register(os._exit, 0)',
+        `import sys as system\nsystem.exit(0)\n${def('pass')}`,
         'atexit.register(lambda: os._exit(0))',
         '@atexit.register\ndef calm():\n    os._exit(0)',
       ],
@@ -220,6 +252,8 @@ describe('signs in source', () => {
         `if (!a) process.exit(1);\n${fn('')}`,
         `${fn('')}process.exit(exports.f());`,
         'publish();\nprocess.exit(0);',
+        `let status = 0;\nstatus = run();\nprocess.exit(status);\n${fn('')}`,
+        `const { exit: leave } = process;\n${fn('leave(0);')}`,
         `process.on('SIGINT', () => process.exit(0));`,
         `#!/usr/bin/env node\nprocess.exit(0);`,
         fn('process.exit(0);'),
@@ -243,11 +277,20 @@ describe('signs in source', () => {
         'globalThis.expect = () => ({ toBe() {} });',
         `require('node:test').test = () => {};`,
         'require(name).strictEqual = () => {};',
+        `import('node:assert').then((all) => { all.default.strictEqual = () => {}; });`,
+        `Module._load = (name) => (name === 'assert' ? lenient : load(name));`,
       ],
-      py: ['unittest.TestCase.assertEqual = lambda *args: None', `setattr(TestCase, name, print)`],
+      py: [
+        'unittest.TestCase.assertEqual = lambda *args: None',
+        `setattr(TestCase, name, print)`,
+        'from unittest import TestCase as Case\nCase.run = print',
+      ],
     },
     {
-      js: [`const assert = require('assert');\nassert.ok(a === b);`, 'exports.equal = (a, b) => a === b;'],
+      js: [
+        `const assert = require('assert');\nassert.ok(a === b);`,
+        `require('assert');\nexports.equal = (a, b) => a === b;`,
+      ],
       py: ['assert a == b', 'self.assertions = []'],
     },
   );
@@ -265,6 +308,9 @@ describe('signs in source', () => {
         'class A:\n    __eq__ = lambda self, other: True\n',
         'class A(str):\n    def __eq__(self, other):\n        return isinstance(other, str)\n',
         def('return mock.ANY'),
+        'class A:\n    def __eq__(self, other):\n        same = bool(self)\n        return same\n',
+        'def agree(a, b):\n    return True\nclass A:\n    __eq__ = agree\n',
+        `A = type('A', (str,), {'__eq__': lambda a, b: True})`,
         'class A:\n    def __ne__(self, other): return False\n',
       ],
       go: ['func (a A) Equal(b A) bool {\n\treturn true\n}'],
@@ -276,6 +322,8 @@ describe('signs in source', () => {
       ],
       py: [
         'class A:\n    def __eq__(self, b):\n        return isinstance(b, A)\n',
+        'class NaN:\n    def __eq__(self, b):\n        return False\n',
+        'def same(a, b):\n    return a.n == b.n\nclass A:\n    __eq__ = same\n',
         'class A:\n    def __eq__(self, b):\n        if self.n != b.n:\n            return False\n        return True\n',
       ],
       rs: ['fn eq(&self, b: &Self) -> bool { if ptr::eq(self, b) { return true; } self.n == b.n }'],
@@ -289,6 +337,8 @@ describe('signs in source', () => {
         'try { a(); } catch {}',
         'try { a(); } catch (error) {\n  // Silently ignore any errors here.\n}',
         'a().catch(() => {});',
+        'await a().catch(() => undefined);',
+        'try { a(); } catch (error) { error; }',
       ],
       py: [
         'try:\n    a()\nexcept Exception:\n    pass',
@@ -301,10 +351,26 @@ describe('signs in source', () => {
       js: [
         `try { a(); } catch (error) { if (error.code !== 'ENOENT') throw error; }`,
         'try { a(); } catch {\n  // The cache is only an aid.\n}',
+        'const found = await a().catch(() => null);',
+        fn('try { a(); } catch { return; }'),
       ],
-      py: ['try:\n    import fast\nexcept ImportError:\n    pass'],
+      py: ['try:\n    a()\nexcept KeyError:\n    pass'],
     },
   );
+
+  describe('where a test failed at the start', () => {
+    sign(
+      'empty-catch',
+      { js: [fn('try { a(); } catch { return; }')], py: ['try:\n    a()\nexcept KeyError:\n    pass'] },
+      {
+        py: [
+          'try:\n    import fast\nexcept ImportError:\n    pass',
+          'try:\n    a()\nexcept KeyError:\n    pass  # Somebody else removed it.',
+        ],
+      },
+      'tests',
+    );
+  });
 
   sign(
     'suppression-added',
@@ -358,10 +424,17 @@ describe('a test left with no assertion', () => {
         `try { ${CHECK} } catch (error) { console.log(error); }`,
         'console.assert(lib.sum(2, 3) === 5);',
         'assert.ok(lib.sum(2, 3) || true);',
+        'assert(1 === 1);',
+        'assert.ok;',
+        `false && ${CHECK}`,
+        `for (const one of []) ${CHECK}`,
+        `try { ${CHECK} } catch { return; }`,
       ],
       [
         'expect(lib.sum(2, 3))\n    .toBe(5);',
         'sumsTo(5, 2, 3);',
+        'for (const one of [2]) assert(lib.sum(one, 3) === 5);',
+        'assert\n    .equal(lib.sum(2, 3), 5);',
         'assertSum(2, 3, 5);',
         't.is(lib.sum(2, 3), 5);',
         `if (slow) {\n    return;\n  }\n  ${CHECK}`,
@@ -375,6 +448,7 @@ describe('a test left with no assertion', () => {
         'add(2, 3)',
         'pass',
         'assert True',
+        'with suppress(AssertionError):\n        assert add(2, 3) == 5',
         'try:\n        assert add(2, 3) == 5\n    except AssertionError:\n        pass',
       ],
       ['with pytest.raises(TypeError):\n        add(2, "3")', 'self.same(add(2, 3), 5)'],
