@@ -18,8 +18,8 @@ const ROOMS = {
   ],
   workspace: [
     'git',
-    'history',
     'snapshots',
+    'history',
     'toolchain',
     'runners',
     'checks',

@@ -1,6 +1,5 @@
 // The rows that stay at the foot of a terminal while a run works: what it is doing, how far it is, what it has cost.
 import { duration, oneLine, plural } from '../../core/base/text';
-import { isOpen } from '../../core/model/finding';
 import type { StepView, Summary } from '../../core/views/summary';
 import { latestActivity } from '../../runtime/store/activity';
 import { type Line, table, toned } from '../text/lines';

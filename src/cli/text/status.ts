@@ -1,7 +1,6 @@
 // A run in words: in full for `status` and the end of `run`, and as one row of `list`.
 import path from 'node:path';
 import { duration, grouped, listOf, oneLine, plural } from '../../core/base/text';
-import { isOpen } from '../../core/model/finding';
 import {
   type CheckView,
   type FindingView,

@@ -1,7 +1,7 @@
 // Commands that take a run's result back, mark it as done or clear it away.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { required, UserError } from '../../core/base/errors';
+import { required } from '../../core/base/errors';
 import { listOf, oneLine, plural, size } from '../../core/base/text';
 import type { CheckpointView } from '../../core/views/summary';
 import { acknowledge, confirm, notify, requireTrust, withProgress } from '../messages';

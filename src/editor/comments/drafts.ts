@@ -50,7 +50,10 @@ export class Drafts implements vscode.Disposable {
   /** More words on a line that has a draft are added to it. */
   async add({ thread, text }: vscode.CommentReply): Promise<void> {
     const earlier = this.threads.get(thread);
-    if (earlier) return this.keep(thread, { ...earlier, text: `${earlier.text}\n${text.trim()}` });
+    if (earlier) {
+      this.keep(thread, { ...earlier, text: `${earlier.text}\n${text.trim()}` });
+      return;
+    }
     const subject = this.subjectOf(thread.uri);
     if (!subject) throw new UserError('This file belongs to no run that takes comments.');
     const line = thread.range?.start.line ?? 0;

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { cancel } from '../commands/control';
 import type { FindingActions } from '../findings/actions';
 import { execute, notify, requireTrust } from '../messages';

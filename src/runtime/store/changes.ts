@@ -9,7 +9,7 @@ export { initRepository, NotARepository } from '../../workspace/git/repository';
 export type { FileChange };
 
 /** Two trees that differ by the run's changes, without the person's edits. Null when it has changed nothing. */
-export function runSpan(project: Project, run: Summary): Promise<Span | null> {
+function runSpan(project: Project, run: Summary): Promise<Span | null> {
   return netChange(project.checkout, run.changes);
 }
 

@@ -3,7 +3,7 @@ import { type Summary, summaryOf } from '../../core/views/summary';
 import type { Project } from './project';
 import { readRun, watchRun } from './runs';
 
-export { resolveRunId, runIds, watchRuns } from './listing';
+export { resolveRunId, runIds } from './listing';
 
 export async function readSummary(project: Project, id: string): Promise<Summary> {
   return summaryOf(await readRun(project, id));

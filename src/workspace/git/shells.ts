@@ -2,8 +2,8 @@
 // so short commands are handed to shells that are kept for a moment between calls.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { Socket } from 'node:net';
-import type { Readable } from 'node:stream';
+import { Socket } from 'node:net';
+import type { Readable, Stream } from 'node:stream';
 import type { Environment } from '../../system/process';
 
 /** Input goes into the command's own text, which a shell may read byte by byte. */
@@ -78,12 +78,14 @@ function upToMark(stream: Readable): Promise<Buffer | null> {
   });
 }
 
+const socketsOf = (...pipes: Stream[]): Socket[] => pipes.filter((pipe) => pipe instanceof Socket);
+
 function take(env: Environment): Shell {
   const key = JSON.stringify(env);
   const shell = [...idle].find((each) => each.key === key) ?? open(env, key);
   idle.delete(shell);
   clearTimeout(shell.expiry);
-  for (const stream of [shell.child.stdout, shell.child.stderr]) (stream as Socket).ref();
+  for (const pipe of socketsOf(shell.child.stdout, shell.child.stderr)) pipe.ref();
   return shell;
 }
 
@@ -95,13 +97,13 @@ function open(env: Environment, key: string): Shell {
   child.on('error', () => [child.stdout, child.stderr].map((stream) => stream.destroy()));
   child.on('exit', () => idle.delete(shell));
   child.unref();
-  (child.stdin as Socket).unref();
+  for (const pipe of socketsOf(child.stdin)) pipe.unref();
   return shell;
 }
 
 /** An idle shell keeps no process alive, and ends when its input closes. */
 function keep(shell: Shell): void {
-  for (const stream of [shell.child.stdout, shell.child.stderr]) (stream as Socket).unref();
+  for (const pipe of socketsOf(shell.child.stdout, shell.child.stderr)) pipe.unref();
   shell.expiry = setTimeout(() => dismiss(shell), IDLE_MS).unref();
   idle.add(shell);
   const [oldest] = idle;

@@ -8,7 +8,7 @@ import type { Definition } from './definition';
 import { relativeTo } from './globs';
 import { partOf, type Part } from './parts';
 
-export { definitionOf, type Definition } from './definition';
+export type { Definition } from './definition';
 
 export type FileKind =
   /** Tests, their helpers and data, and the scripts that checks run. A new one weakens nothing. */

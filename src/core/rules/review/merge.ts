@@ -35,7 +35,8 @@ export function mergeReviews(run: Run, round: Round, reviews: readonly Review[])
     const twin = earlier ? undefined : twinOf(ledger, round, report.claim, paired);
     if (twin) {
       paired.add(twin.id);
-      return record(joined(twin, report.claim));
+      record(joined(twin, report.claim));
+      return;
     }
     if (earlier) repeats.push({ id: earlier.id, claim: report.claim.claim });
     record(earlier ? restate(ledger, round, report, earlier) : [raise(ledger, round, report.claim, 0)]);
