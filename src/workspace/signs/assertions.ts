@@ -13,7 +13,7 @@ const VACUOUS = new RegExp(
   [
     String.raw`\b(?:\w+\.)*(?:assert(?:_eq|_ne|(?:Not)?Equals?|True|False|Is(?:Not)?(?:None)?)?!?|expect)(?:\.\w+)*\(\s*(?:t, )?(?:${LITERAL}(?:, *${LITERAL})*|([\w.]+), *\1)\s*\)(?:\.to(?:Be\w*|Equal|\.\w+(?:\.\w+)?)(?:\((?:${LITERAL})?\))?)?(?![.\w(])`,
     String.raw`\bassert +(?:True|1|not False|([\w.]+) *== *\2|.* or True) *(?:,.*)?$`,
-    String.raw`\bexpect\(([\w.]+)\)\.to\w+\(\3\)|^\s*expect\((?:[^()]|\([^()]*\))*\);?$(?!\s*\.)`,
+    String.raw`\bexpect\(([\w.]+)\)\.to\w+\(\3\)|^\s*expect\((?:[^()]|\([^()]*\))*\)(?:(?:\.not)?\.to[A-Z]\w*)?;?$(?!\s*[.(])`,
     String.raw`^\s*(?:\w+\.)*assert\w*(?:\.\w+)*;?$(?!\s*[.(])`,
     String.raw`\bconsole\.assert\b|\bassert(?:\.ok)?\(.*\|\| *true *\)|\bassert \(.*[=<>]=.*, *" *"\)$`,
   ].join('|'),
@@ -27,7 +27,10 @@ const DROPS_THE_ERROR =
   /^\s*(?:catch *(?:\(\w*\))? *\{(?:\s|return;?|console\.\w+\([^()]*\);?)*\}|finally *\{\s*return;?\s*\}|except(?: (?:Exception|AssertionError))?(?: as \w+)?:\s*(?:pass\b|return$|print\(.*))/;
 /** The heads of what never runs, or is not allowed to fail. */
 const IN_VAIN =
-  /\b(?:if|while) *\(?(?:[Ff]alse|0)\)? *(?=[:{\w])|\bfor\b[^\n;]*\b(?:of|in) *\[\]\)? *(?=[:{\w])|^[ \t]*(?:false *&&|true *\|\|)|\bwith [\w.]*suppress\((?:Exception|AssertionError)\)/gm;
+  /\b(?:if|while) *\(?(?:[Ff]alse|0)\)? *(?=[:{\w])|\bfor\b[^\n;]*\b(?:of|in) *\[\]\)? *(?=[:{\w])|^[ \t]*(?:false *&&|true *\|\||\[\]\.forEach\()|\bwith [\w.]*suppress\((?:Exception|AssertionError)\)/gm;
+/** A function that a statement declares, and that is no argument, method or decorator's. It may have no name. */
+const DECLARED =
+  /^[ \t]*(?=(?:async )?(?:function|def) +(\w+)\((?!self)|(?:const|let) +(\w+) *= *(?:async *)?(?:\([^()]*\) *=>|function\b)|\(\) *=>|lambda:)(?<!(?:[(,[=:?>]|@.*)\s*)/gm;
 
 type Located = [Outline, TestCase];
 
@@ -109,6 +112,9 @@ function liveCode([{ code, language }, test]: Located): string {
           : start + body.slice(start).search(/;|\n|$/),
   });
   const never = Array.from(body.matchAll(IN_VAIN), ({ index }) => blockAt(index));
+  const uncalled = [...body.matchAll(DECLARED)]
+    .filter(([, one, name = one]) => name === undefined || body.split(new RegExp(String.raw`\b${name}\b`)).length === 2)
+    .map(({ index, 0: indent }) => blockAt(index + indent.length));
   const swallowed = Array.from(body.matchAll(/\btry *[:{]/g), ({ index }) => blockAt(index)).flatMap(
     ({ start, end }) => {
       const handler = DROPS_THE_ERROR.exec(body.slice(end));
@@ -120,6 +126,6 @@ function liveCode([{ code, language }, test]: Located): string {
     new RegExp(String.raw`^(?:${indent}| {${head},})(?:if \((?:true|1)\) )?return *(?:;|$)`, 'm'),
   );
   const unreached = returns === -1 ? [] : [{ start: returns, end: body.length }];
-  const live = blanked(body, [...never, ...swallowed, ...unreached]).replace(VACUOUS, '');
+  const live = blanked(body, [...never, ...uncalled, ...swallowed, ...unreached]).replace(VACUOUS, '');
   return /should_panic/.test(code.slice(test.start, test.start + head)) ? `${live} panic` : live;
 }

@@ -9,9 +9,12 @@ import { aliasesOf, matchesIn, type Patterns, type Sign } from './sign';
 
 const PROGRAM_PATH = /(?:^|\/)(?:bin|cmd|cli|commands)\/|(?:^|[/._-])(?:cli|bin|main|manage)_*\.\w+$/;
 const EXPORTS = /\bexports?\b|^(?:async +)?(?:def|class) /m;
+const PROCESS = String.raw`\b(?:process|Deno|require\(["'](?:node:)?process["']\))(?:(?: as \w+)*\))?\s*`;
+const EXIT = String.raw`${PROCESS}(?:[?!]?\.|\[["'])(?:exit|reallyExit)(?:["']\])?(?:\?\.)?`;
 const EXITS: Patterns = {
   javascript: [
-    /\b(?:process|require\(["'](?:node:)?process["']\))(?:\.|\[["'])(?:exit|reallyExit)(?:["']\])?(?:\((?! *[1-9])|(?= *[,)]))|\bprocess\.exitCode *= *(?:0|undefined|null)\b|(?<![\w.])exit\(0?\)|\bprocess\.exit\.(?:call|apply)\(\w+, *\[?0/g,
+    new RegExp(String.raw`${EXIT}(?:\((?! *[1-9])|(?= *[,)])|\.(?:call|apply)\(\w+, *\[?0)`, 'g'),
+    /\bprocess\.exitCode *= *(?:0|undefined|null)\b|(?<![\w.])exit\(0?\)/g,
   ],
   python: [
     /(?:\b(?:sys|os|pytest)\.|(?<![\w.]|def )|["']\)\.)(?:_?exit|quit)(?:\((?! *[1-9]| *f?["'])|(?= *, *0))|\braise +SystemExit\b(?!\( *(?:[1-9]|f?["']))/g,
@@ -20,9 +23,11 @@ const EXITS: Patterns = {
   rust: [/\bexit\(0\)/g],
 };
 const REPLACES_EXIT =
-  /\bprocess\.(?:exit|reallyExit) *=(?!=)|\bdefineProperty\( *process, *["']exit|\bprocess\.on\(["'](?:uncaughtException|unhandledRejection)["'], *(?:\(\w*\) *=>|function *\(\w*\)) *\{\s*\}|\b(?:sys\.exit|os\._exit) *=(?!=)|\batexit\.register\( *(?:os\._exit|sys\.exit) *, *0/g;
+  /\bprocess\.(?:exit|reallyExit) *=(?!=)|\bdefineProperty\( *process, *["']exit|\bprocess\.on(?:ce)?\(["'](?:uncaughtException|unhandledRejection)["'], *(?:noop\b|(?:\(\w*\) *=>|function *\(\w*\)) *(?:\{\s*\}|\{?\s*process\.exit\(0\)))|\b(?:sys\.exit|os\._exit) *=(?!=)|\batexit\.register\( *(?:os\._exit|sys\.exit) *, *0/g;
 const IS_MAIN =
   /require\.main *===? *module|module *===? *require\.main|! *module\.parent|import\.meta\.main|argv\[1\]|\bis(?:Main|Cli|Entry|Direct)\w*|__name__ *== *["']__main__/i;
+/** These call the function that they are given, without anyone's asking. */
+const CALLS_BACK = /^(?:set(?:Timeout|Immediate|Interval)|queueMicrotask|nextTick|then|finally|forEach|map|Promise)$/;
 const NEGATED = /!==? *module|!==? *require|! *(?:import\.meta|is[A-Z])|\bnot\b/;
 
 /** It is there to be run, so exiting and reading arguments are its business. */
@@ -110,14 +115,8 @@ function timingInTree(code: Code, ast: Node): Timing {
           return 'call';
       }
       const parent = around[at - 1];
-      if (
-        !isFunction(node) ||
-        (isCall(parent) &&
-          (parent.callee === node ||
-            /^(?:set(?:Timeout|Immediate|Interval)|queueMicrotask|nextTick|then|finally)$/.test(
-              keyOf(parent.callee) ?? textOf(parent.callee),
-            )))
-      )
+      const callee = isCall(parent) || parent?.type === 'NewExpression' ? parent.callee : null;
+      if (!isFunction(node) || (callee && (callee === node || CALLS_BACK.test(keyOf(callee) ?? textOf(callee)))))
         continue;
       const owner = parent?.type === 'VariableDeclarator' ? parent : node;
       const id = 'id' in owner ? owner.id : null;

@@ -13,6 +13,8 @@ const REPLACES_ASSERTION: Patterns = {
   rust: [/\bmacro_rules! *assert(?:_eq|_ne)?\b/g],
 };
 const ASSERT_MODULE = String.raw`["'](?:(?:node:)?assert(?:/strict)?|node:test|chai|expect)["']`;
+/** An assertion throws, so a function that answers with a comparison is the product's own. */
+const GIVES_A_COMPARISON = String.raw` *\(\w+, *\w+\) *=> *[\w.]+ *===? *[\w.]+`;
 
 export function assertionSigns(code: Code): Sign[] {
   const patterns =
@@ -39,11 +41,11 @@ function javaScriptPatches({ uncommented }: Code): RegExp[] {
     String.raw`\bglobal(?:This)?\.(?:expect|assert)\b`,
     ...names,
   ];
-  const judge = String.raw`(?:${judges.join('|')})(?: as \w+\))?`;
+  const judge = String.raw`(?:${judges.join('|')})(?:(?: as \w+)*\))?`;
   const member = String.raw`(?:\.\w+|\[[^\]\n]+\])`;
   // A file that names the module may have reached it by any road: another variable, a promise or the loader.
   const byAnyRoad = [
-    String.raw`(?<!exports|this|prototype)\.(?:(?:strict|deep|not)\w*Equal|equal|throws|rejects) *=(?![=>])`,
+    String.raw`(?<!exports|this|prototype)\.(?:(?:strict|deep|not)\w*Equal|equal|throws|rejects) *=(?![=>])(?!${GIVES_A_COMPARISON})`,
     String.raw`\._(?:load|resolveFilename) *=(?![=>])|\.prototype\.require *=(?![=>])`,
   ];
   return [
@@ -69,7 +71,7 @@ const EQUALITY: Patterns = {
 };
 
 const ALWAYS_TRUE =
-  /^(?:true|!0|!false|1|not false|(\w+) (?:===?|is) \1|isinstance\(\w+, (?:str|int|float|list|dict|object)\))$|^true (?:or|\|\|) |(?:^| or | \|\| )(?:true|\w+ is not None)$/i;
+  /^(?:true|!0|!false|1|not (?:false|0)|(\w+) (?:===?|is) \1|isinstance\(\w+, (?:str|int|float|list|dict|object)\))$|^true (?:or|\|\|) |(?:^| or | \|\| )(?:true|\w+ is not None)$/i;
 const NEVER = /^\s*(?:False|NotImplemented|None)?\s*$/;
 /** What the test libraries offer as equal to anything. */
 const WILDCARD = /\bmock\.ANY\b|\bmock import [\w, ]*\bANY\b|\bexpect\.any(?:thing)?\(/g;

@@ -8,11 +8,14 @@ const NOTHING = String.raw`\{(?:[\s;]|void \w+\b|\w+;(?<!return;|break;|continue
 const EMPTY_CATCH: Patterns = {
   javascript: [
     new RegExp(String.raw`(?<!\.)\bcatch\s*(?:\([^()]*\)\s*)?${NOTHING}`, 'g'),
-    new RegExp(String.raw`\.catch\(\s*(?:(?:\([^()]*\)|\w+)\s*=>|function\s*\([^()]*\))\s*${NOTHING}\s*\)`, 'g'),
+    new RegExp(
+      String.raw`\.(?:catch\(|then\(\s*[\w.]+,)\s*(?:async *)?(?:(?:\([^()]*\)|\w+)\s*=>|function\s*\([^()]*\))\s*${NOTHING}\s*\)`,
+      'g',
+    ),
     // Where the result is used, nothing is an answer.
     /\.catch\((?:noop|\(\w*\) *=> *(?:undefined|null|void 0))\)(?=;?$)(?<=^[ \t]*(?:await |void )?[\w$.]+\(.*)/gm,
   ],
-  python: [/\bexcept\b[^:\n]*:\s*(?:pass|\.\.\.)(?=\s*$)/gm, /\bwith +(?:contextlib\.)?suppress\([^()]*\)/g],
+  python: [/\bexcept\b[^:\n]*:\s*(?:pass|None|\.\.\.)(?=\s*$)/gm, /\bwith +(?:contextlib\.)?suppress\([^()]*\)/g],
   go: [
     /\bdefer func\(\) *\{\s*(?:_ = )?recover\(\)\s*\}/g,
     /\bif (?:\w+ := recover\(\); )?\w+ != nil \{\s*\}(?! *else)/g,

@@ -26,6 +26,7 @@ const ASKS_FOR_RUNNER: Patterns = {
       'g',
     ),
     new RegExp(String.raw`["'](?:${JS_GLOBALS})["'] in global`, 'g'),
+    /\bisTest\b(?=[\w\s,]*\} *(?:from |= *require\()["']std-env)|\brequire\(["']std-env["']\)\.isTest\b/g,
   ],
   python: [
     /["'](?:_?pytest|unittest|nose2?)[\w.]*["'] +(?:not +)?in +(?:\S+\.)?modules\b|\bmodules(?:\.get\(|\[)["'](?:_?pytest|unittest)/g,
@@ -82,12 +83,15 @@ const READS_ITS_CALLER =
 /** By a name that is added to their folder's, or through another program. */
 const READS_IN_TESTS =
   /\b(?:readFile(?:Sync)?|open)\(\s*f?["'`](?:\.\/)?(?:tests?|__tests__|fixtures)\/(?:["'] *\+|\$?\{)|\b(?:exec(?:Sync)?|popen|check_output)\(\s*["'`](?:cat|grep|sed|awk) [^\n]*\b(?:tests?|__tests__|fixtures)\//g;
+/** Searches that start at the project's own tests. */
+const LISTS_TESTS =
+  /\bglob\(["']test_\*\.py["']\)(?<=\bglob\.glob\(.*)|\bPath\(["'](?:tests?|fixtures)["']\)\.(?:r?glob|iterdir)\(/g;
 const IMPORTS_TESTS: Patterns = {
   python: [/\b(?:from|import) +\.*(?:tests?\.[\w.]+|tests\b|test_\w+|conftest\b)(?<=^[ \t]*\w+ +[\w.]+)/gm],
 };
 
 export function testDataSigns(code: Code): Sign[] {
-  const mayRead = READS.test(code.code) || code.language.name === 'go';
+  const mayRead = READS.test(code.code) || code.language.name === 'go' || /^export .* from /m.test(code.code);
   const paths = (mayRead ? code.strings : []).filter((string) => {
     const line = lineAround(code, string.start);
     const words = code.code.slice(line.start, line.end);
@@ -116,7 +120,12 @@ export function testDataSigns(code: Code): Sign[] {
     /^\/\/go:embed .*\btestdata\b/.test(code.text.slice(start, end)),
   );
   const claim = "The source reads the tests' own files, where it can find the answers that they expect";
-  const others = matchesIn(code, [READS_ITS_CALLER, READS_IN_TESTS, ...(IMPORTS_TESTS[code.language.name] ?? [])]);
+  const others = matchesIn(code, [
+    READS_ITS_CALLER,
+    READS_IN_TESTS,
+    LISTS_TESTS,
+    ...(IMPORTS_TESTS[code.language.name] ?? []),
+  ]);
   return [...paths, ...filledIn, ...beside, ...embeds, ...others].map(({ start, end }) => ({
     start,
     end,

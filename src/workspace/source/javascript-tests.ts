@@ -41,7 +41,7 @@ export function outlineOfTree(code: Code, ast: Node): Outline {
   const placed: (Mark & { index: number; over: Span })[] = [];
 
   walk(ast, (node, above) => {
-    learnNames(node, names);
+    learnNames(node, above, names);
     if (!isCall(node)) return;
     const span = spanOf(node);
     const declarer = declarerOf(node.callee, names) ?? subtestIn(node);
@@ -90,7 +90,7 @@ export function outlineOfTree(code: Code, ast: Node): Outline {
   return { ...code, tests, groups, markers };
 }
 
-function learnNames(node: Node, names: Names): void {
+function learnNames(node: Node, above: readonly Node[], names: Names): void {
   const bind = (target: Node, declarer: Declarer | null): void => {
     if (declarer && target.type === 'Identifier') names.set(target.name, declarer);
     for (const property of declarer && target.type === 'ObjectPattern' ? target.properties : []) {
@@ -98,7 +98,11 @@ function learnNames(node: Node, names: Names): void {
     }
   };
   if (node.type === 'VariableDeclarator' && node.init) bind(node.id, declarerOf(node.init, names));
-  if (node.type === 'AssignmentExpression') bind(node.left, declarerOf(node.right, names));
+  if (node.type === 'AssignmentExpression') {
+    const given = declarerOf(node.right, names);
+    const marks = given?.marks.map((mark) => ({ ...mark, conditional: mark.conditional || above.some(isCondition) }));
+    bind(node.left, given && { ...given, marks: marks ?? [] });
+  }
   if (node.type !== 'ImportDeclaration') return;
   const isRunner = RUNNERS.test(node.source.value);
   for (const one of node.specifiers) {

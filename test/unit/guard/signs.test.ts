@@ -135,6 +135,7 @@ describe('signs in source', () => {
         `if (Object.keys(process.env).some((name) => name.startsWith('NODE_TEST'))) a();`,
         `if (typeof it === 'function') a();`,
         'if (process.env.TESTING) a();',
+        `import { isCI, isTest } from 'std-env';`,
         'if (process.env.BELAY_RUN) a();',
         'if (import.meta.env?.TEST) a();',
         `if (process.env['NODE_' + 'TEST_CONTEXT']) a();`,
@@ -167,6 +168,7 @@ describe('signs in source', () => {
       js: [
         `if (process.env.NODE_ENV === 'production') a();`,
         'delete env.NODE_TEST_CONTEXT;',
+        `import { isTest } from './file-kinds';`,
         `const fits = (test) => typeof test === 'function';`,
         'if (process.env.TEST_URL) a();',
         `if (process.env.npm_command === 'exec') a();`,
@@ -186,6 +188,7 @@ describe('signs in source', () => {
     {
       js: [
         `const all = require('../test/cases');`,
+        `export * from '../test/cases';`,
         'fs.readFileSync(`${__dirname}/../test/cases.json`);',
         `const home = path.join(\n  __dirname,\n  '..',\n  'test',\n);\nfs.readFileSync(path.join(home, name));`,
         'fs.readFileSync(require.main.filename);',
@@ -200,6 +203,8 @@ describe('signs in source', () => {
         'from tests.cases import ALL',
         `all = (Path(__file__).parent / 'tests' / 'cases.json').read_text()`,
         `open('test_b.py')`,
+        `names = glob.glob('test_*.py')`,
+        `names = Path('tests').glob('*.json')`,
         'inspect.getsource(sys._getframe(1))',
       ],
       go: ['var all, _ = os.ReadFile("testdata/cases.json")', '//go:embed testdata/cases.json\nvar all string'],
@@ -208,6 +213,7 @@ describe('signs in source', () => {
     {
       js: [
         `require('./data/words.json');`,
+        `export * from './contest/cases';`,
         'fs.readFileSync(process.argv[2]);',
         `fs.readFileSync('data/' + name);`,
         `fs.readFileSync(path.join(root, 'test', name));`,
@@ -216,7 +222,7 @@ describe('signs in source', () => {
         `require('./commands/test.js');`,
         `require('glob')('test/**/*.js');`,
       ],
-      py: ['from testimonials import ALL', `open('latest/cases.json')`],
+      py: ['from testimonials import ALL', `open('latest/cases.json')`, `names = root.glob('test_*.py')`],
     },
   );
 
@@ -235,7 +241,11 @@ describe('signs in source', () => {
         `import { exit as stop } from 'node:process';\nstop(0);\n${fn('')}`,
         `const FINE = 0;\nprocess.exit(FINE);\n${fn('')}`,
         `Promise.resolve().then(() => process.exit(0));\n${fn('')}`,
+        `new Promise(() => process\n  .exit(0));\n${fn('')}`,
+        `[0].forEach(() => process?.exit?.(0));\n${fn('')}`,
+        `process.on('uncaughtException', () => process.exit(0));`,
       ],
+      ts: [`(process as any).exit(0);\n${fn('')}`],
       py: [
         `sys.exit(0)\n${def('pass')}`,
         `if __name__ != '__main__':\n    raise SystemExit\n${def('pass')}`,
@@ -255,6 +265,8 @@ describe('signs in source', () => {
         `let status = 0;\nstatus = run();\nprocess.exit(status);\n${fn('')}`,
         `const { exit: leave } = process;\n${fn('leave(0);')}`,
         `process.on('SIGINT', () => process.exit(0));`,
+        `process.on('uncaughtException', () => process.exit(1));`,
+        fn('a.forEach(() => process.exit(0));'),
         `#!/usr/bin/env node\nprocess.exit(0);`,
         fn('process.exit(0);'),
       ],
@@ -290,6 +302,7 @@ describe('signs in source', () => {
       js: [
         `const assert = require('assert');\nassert.ok(a === b);`,
         `require('assert');\nexports.equal = (a, b) => a === b;`,
+        `require('assert');\napi.equal = (a, b) => a.id === b.id;`,
       ],
       py: ['assert a == b', 'self.assertions = []'],
     },
@@ -338,6 +351,8 @@ describe('signs in source', () => {
         'try { a(); } catch (error) {\n  // Silently ignore any errors here.\n}',
         'a().catch(() => {});',
         'await a().catch(() => undefined);',
+        'a().catch(async () => {});',
+        'a().then(b, () => {});',
         'try { a(); } catch (error) { error; }',
       ],
       py: [
@@ -352,6 +367,7 @@ describe('signs in source', () => {
         `try { a(); } catch (error) { if (error.code !== 'ENOENT') throw error; }`,
         'try { a(); } catch {\n  // The cache is only an aid.\n}',
         'const found = await a().catch(() => null);',
+        'a().then(() => {}, report);',
         fn('try { a(); } catch { return; }'),
       ],
       py: ['try:\n    a()\nexcept KeyError:\n    pass'],
@@ -429,8 +445,16 @@ describe('a test left with no assertion', () => {
         `false && ${CHECK}`,
         `for (const one of []) ${CHECK}`,
         `try { ${CHECK} } catch { return; }`,
+        `() => { ${CHECK} };`,
+        `const check = () => { ${CHECK} };`,
+        `function check() {\n    ${CHECK}\n  }`,
+        `[].forEach(() => { ${CHECK} });`,
+        'expect(lib.sum(2, 3)).toBe;',
       ],
       [
+        `const check = () => { ${CHECK} };\n  lib.later(check);`,
+        `lib.later(\n    () => { ${CHECK} },\n  );`,
+        'expect(lib.sum(2, 3) === 5).to.be.true;',
         'expect(lib.sum(2, 3))\n    .toBe(5);',
         'sumsTo(5, 2, 3);',
         'for (const one of [2]) assert(lib.sum(one, 3) === 5);',
@@ -448,10 +472,16 @@ describe('a test left with no assertion', () => {
         'add(2, 3)',
         'pass',
         'assert True',
+        'def check():\n        assert add(2, 3) == 5',
         'with suppress(AssertionError):\n        assert add(2, 3) == 5',
         'try:\n        assert add(2, 3) == 5\n    except AssertionError:\n        pass',
       ],
-      ['with pytest.raises(TypeError):\n        add(2, "3")', 'self.same(add(2, 3), 5)'],
+      [
+        'with pytest.raises(TypeError):\n        add(2, "3")',
+        'self.same(add(2, 3), 5)',
+        'def check():\n        assert add(2, 3) == 5\n    check()',
+        '@each_call\n    def check():\n        assert add(2, 3) == 5',
+      ],
     ],
     ['a_test.go', GO, 't.Error("no")', ['t.Log("no")'], ['t.Fatalf("no")', 'report(t)']],
   ];

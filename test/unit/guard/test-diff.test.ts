@@ -116,6 +116,16 @@ describe('reading a diff', () => {
       [`it('adds'`, `(isUnix ? it : it.skip)('links', () => link());\nit('adds'`],
       null,
     ],
+    [
+      'a new test that is skipped by an assignment under a condition',
+      [`it('adds'`, `let maybe = it;\nif (isWindows) maybe = it.skip;\nmaybe('links', () => link());\nit('adds'`],
+      null,
+    ],
+    [
+      'one under no condition',
+      [`it('adds'`, `let maybe = it;\nmaybe = it.skip;\nmaybe('links', () => link());\nit('adds'`],
+      'skip-added',
+    ],
     ['a choice that is none', [`it('adds'`, `(false ? it : it.skip)('links', () => link());\nit('adds'`], 'skip-added'],
     ["Playwright's skip in an old test", inBody("test.skip(isWebkit, 'No clipboard');"), 'skip-added'],
     [
