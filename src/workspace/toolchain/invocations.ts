@@ -28,8 +28,20 @@ interface Calls {
 
 const MOST_INVOCATIONS = 2000;
 const SHELL_KEYWORDS = /^\s*(?:(?:if|then|elif|else|fi|while|do|done|[!{}])(?:\s+|$))+/;
-const LAUNCHERS = /^(?:env|cross-env|time|exec|npx|bunx|c8|nyc|xvfb-run)$/;
-const RUN_LAUNCHERS = /^(?:(?:uv|poetry|pipenv|pdm) run|bundle exec)$/;
+/** Programs that start the command that follows them, and those of their flags that take a value. */
+const LAUNCHERS: [head: RegExp, options: string[]][] = [
+  [/^(?:env|cross-env|time|exec|nice|xvfb-run|bundle exec|go tool)$/, ['-u', '-n']],
+  [/^(?:npx|pnpx|bunx|bun x|(?:pnpm|yarn) dlx)$/, ['-p', '--package']],
+  [
+    /^(?:c8|nyc)$/,
+    ['-r', '--reporter', '-x', '--exclude', '--include', '--lines', '--branches', '--functions', '--statements'],
+  ],
+  [
+    /^(?:uvx|(?:uv|poetry|pipenv|pdm|pipx|hatch) run)$/,
+    ['--with', '--from', '--spec', '--group', '--only-group', '--extra', '--package', '--python', '-p'],
+  ],
+  [/^dotenv$/, ['-e', '-v']],
+];
 
 /** Without `list`, the members of a workspace that a wildcard names are not found. */
 export function invocationsOf(
@@ -67,8 +79,11 @@ async function calledBy({ words, cwd }: Invocation, files: Files): Promise<Calls
   const args = words.slice(1);
   const launches = (rest: string[]): Calls => ({ called: rest.length > 0 ? [{ words: rest, cwd }] : [] });
   if (/^\w+=/.test(words[0] ?? '')) return launches(args);
-  if (LAUNCHERS.test(program)) return launches(withoutLeadingFlags(args));
-  if (RUN_LAUNCHERS.test(`${program} ${args[0] ?? ''}`)) return launches(withoutLeadingFlags(args.slice(1)));
+  for (const [head, options] of LAUNCHERS) {
+    const rest = head.test(program) ? args : head.test(`${program} ${args[0] ?? ''}`) ? args.slice(1) : null;
+    if (rest) return launches(readArguments(rest, options).from(0));
+  }
+  if (program === 'timeout') return launches(readArguments(args, ['-k', '-s']).from(1));
   if (/^(?:ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? ''))
     return { called: commandsIn(args[1] ?? '', cwd) };
   if (program === 'concurrently') {
@@ -159,9 +174,4 @@ export function commandsIn(line: string, from: string, script?: string): Invocat
     if (words[0] === 'cd') cwd = path.posix.join(cwd, words[1] ?? '.');
     return words.length === 0 || words[0] === 'cd' ? [] : [{ words, cwd, ...(script !== undefined && { script }) }];
   });
-}
-
-function withoutLeadingFlags(args: string[]): string[] {
-  const first = args.findIndex((word) => !word.startsWith('-'));
-  return first === -1 ? [] : args.slice(first);
 }

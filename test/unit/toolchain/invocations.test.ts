@@ -42,6 +42,13 @@ describe('what a command really runs', () => {
     [['run-s lint missing'], ['.: run-s lint missing', '.: eslint .']],
     [['pnpm --filter nobody test'], ['.: pnpm --filter nobody test']],
     [['npm run loop'], ['.: npm run loop']],
+    [
+      ['npx -p typescript tsc -p a', 'pnpm dlx tsc -p a', 'timeout -k 5 60 tsc -p a', 'dotenv -e .env -- tsc -p a'],
+      ['.: tsc -p a'],
+    ],
+    [['uv run --group dev ruff check', 'uvx --from ruff ruff check', 'pipx run ruff check'], ['.: ruff check']],
+    [['c8 -r lcov --all mocha -r setup'], ['.: mocha -r setup']],
+    [['npx --version'], ['.: npx --version']],
     [['bun test'], ['.: bun test']],
   ];
   for (const [commands, leaves] of cases) {
