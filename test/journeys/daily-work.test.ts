@@ -6,8 +6,8 @@ import type { Workbench } from '../support/workbench';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, isAlive, QUICK, reject, until } from '../support/world';
 import { openDesk } from './desk';
-import { picture, press, pressInNotifications, startLoop, status } from './journey';
-import { scriptMainJob } from './main-job';
+import { openFile, picture, press, pressInNotifications, startLoop, status } from './journey';
+import { claudeAsExtension, scriptMainJob } from './main-job';
 
 describe('daily work in the editor', function () {
   this.timeout(240_000);
@@ -15,14 +15,14 @@ describe('daily work in the editor', function () {
   const wb = openDesk(async ({ base }) => {
     installAgents();
     agents = await startRealAgents(base);
-    return agents.env;
+    return { env: agents.env, extensions: claudeAsExtension(base) };
   });
   const { w, script } = wb;
   let ui: Workbench['ui'];
   before(() => ({ ui } = wb));
   after(() => agents?.close());
 
-  it('takes a goal from the palette to History, through Claude Code and Codex', async () => {
+  it('takes a goal from the palette to History, through Claude Code in its extension and Codex', async () => {
     fs.rmSync(w.config);
     scriptMainJob(agents, w.root);
 
@@ -262,8 +262,12 @@ describe('daily work in the editor', function () {
     await ui.pick('The tasks as they are written');
     await ui.toast('Succeeded').waitFor();
     assert.match(w.read('todo.md'), /\[ \] Make sum add/);
+    await openFile(wb, 'todo.md');
+    await wb.page.keyboard.press('ControlOrMeta+End');
+    await wb.page.keyboard.type('Mine');
     await ui.palette('Belay: Tick Finished Tasks');
-    await until(() => w.read('todo.md').includes('[x] Make sum add'), 'the box to be ticked');
+    await press(ui.dialog('Not saved: todo.md'), 'Save and Tick');
+    await until(() => w.read('todo.md').endsWith('[x] Make sum add\nMine'), 'the box to be ticked');
   });
 
   it('reviews the uncommitted changes from Source Control, and fixes the findings that are chosen', async () => {
@@ -309,11 +313,7 @@ describe('daily work in the editor', function () {
       worker: [AGAIN],
       reviewer: [reject(finding({ salience: 5, claim: `\x1b[31m${markup}`, required_action: markup })), APPROVE],
     });
-    await ui.statusBar.focus();
-    await wb.page.keyboard.press('ControlOrMeta+p');
-    await ui.quickInput.locator('.quick-input-box input').fill('README');
-    await ui.pick('README.md');
-    await wb.page.locator('.view-lines', { hasText: /#\sSample/ }).click();
+    await openFile(wb, 'README.md');
     await wb.page.keyboard.type('Unsaved');
     await startLoop(wb, markup, 'Quick loop');
     await press(ui.dialog('README.md'), 'Save and Start');

@@ -1,5 +1,5 @@
 // One window on one repository, for journeys that each start from a clean slate.
-import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
+import { photographFailure, startWorkbench, type Workbench, type WorkbenchOptions } from '../support/workbench';
 import { PROJECT, type Script, TEST, type World, world } from '../support/world';
 import { SETTINGS, tidy } from './journey';
 
@@ -13,7 +13,7 @@ export interface Desk extends Workbench {
 }
 
 /** Adds its hooks to the suite that calls it. The window's parts are there once the first of them has run. */
-export function openDesk(environment = async (w: World) => w.env): Desk {
+export function openDesk(prepare: (w: World) => Promise<Pick<WorkbenchOptions, 'env' | 'extensions'>>): Desk {
   const w = world({}, { files: { ...PROJECT, 'test/sum.test.js': GREEN_TEST } });
   const start = w.git('rev-parse', 'HEAD').trim();
   const script = (steps: Script): void => {
@@ -23,7 +23,10 @@ export function openDesk(environment = async (w: World) => w.env): Desk {
   const desk = { w, script } as Desk;
   before(async function () {
     this.timeout(0);
-    Object.assign(desk, await startWorkbench({ folder: w.root, env: await environment(w), settings: SETTINGS }));
+    Object.assign(
+      desk,
+      await startWorkbench({ folder: w.root, env: w.env, settings: SETTINGS, ...(await prepare(w)) }),
+    );
   });
   after(() => desk.stop?.());
   afterEach(async function () {

@@ -1,8 +1,22 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { RealAgents } from '../agents/real-agents';
+import { put } from '../support/scratch';
 import { APPROVE, DONE, finding, FIXED, GOAL, PLAN_OK, reject, ROUTE } from '../support/script';
 
 const SUM = `// Adds two numbers.\n${FIXED}`;
 const SERIOUS = finding({ severity: 'H', salience: 4, line: 2 });
+
+/** Moves Claude Code from the PATH into a stand-in for its extension, in a folder that only the editor knows. */
+export function claudeAsExtension(base: string): string {
+  const folder = path.join(base, 'unpacked/anthropic.claude-code-1.0.0');
+  const manifest = { publisher: 'anthropic', name: 'claude-code', version: '1.0.0', engines: { vscode: '^1.0.0' } };
+  put(path.join(folder, 'package.json'), JSON.stringify({ ...manifest, extensionKind: ['workspace'] }));
+  const programs = path.join(folder, 'resources/native-binary');
+  fs.mkdirSync(programs, { recursive: true });
+  fs.renameSync(path.join(base, 'bin/claude'), path.join(programs, 'claude'));
+  return path.dirname(folder);
+}
 
 /** Claude Code plans two tasks, does them and fixes one serious finding. Codex reviews the plan, rejects, and confirms. */
 export function scriptMainJob(agents: RealAgents, root: string): void {

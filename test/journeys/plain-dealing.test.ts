@@ -13,7 +13,7 @@ describe('plain dealing in the editor', function () {
   let github: GitHub;
   const wb = openDesk(async (w) => {
     github = await startGitHub(w);
-    return w.env;
+    return {};
   });
   after(() => github?.close());
   const { w, script } = wb;

@@ -74,12 +74,15 @@ describe('the Plan panel', function () {
     await bench.ui.tab('sum.js').waitFor();
   });
 
-  it('sends a request for changes to the planner, and shows what v2 changed', async () => {
+  it('sends a note on one task to the planner, and shows what v2 changed', async () => {
+    await button('Add a note on T1').click();
+    await bench.ui.plan.getByRole('textbox', { name: 'Note on T1' }).fill('Do not coerce strings');
     await button('Request changes').click();
-    await bench.ui.plan.getByRole('textbox', { name: 'What should change?' }).fill('Do not coerce strings');
+    await shows('only those parts change');
+    await picture(bench, 'brief-note');
     await button('Request changes').click();
     await shows('Plan v2');
-    assert.match(w.calls('planner').at(-1)?.prompt ?? '', /Do not coerce strings/);
+    assert.match(w.calls('planner').at(-1)?.prompt ?? '', /T1.*Do not coerce strings/);
     await shows('Do not coerce strings');
     assert.equal((await bench.ui.plan.locator('ins').first().innerText()).trim(), 'without coercion');
   });

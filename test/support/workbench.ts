@@ -25,6 +25,8 @@ export interface WorkbenchOptions {
   /** The extension host's whole environment, such as a scratch repository's. The default is a new scrubbed one. */
   env?: Record<string, string>;
   settings?: EditorSettings;
+  /** A folder of unpacked extensions, to install beside Belay. */
+  extensions?: string;
   /** Open the folder as untrusted until the test says otherwise. */
   trustPrompt?: boolean;
   viewport?: { width: number; height: number };
@@ -40,7 +42,7 @@ export interface Workbench {
   stop(): Promise<void>;
 }
 
-type Launch = Required<Omit<WorkbenchOptions, 'settings'>> & { profile: EditorProfile; vsix: string };
+type Launch = Required<Omit<WorkbenchOptions, 'settings' | 'extensions'>> & { profile: EditorProfile; vsix: string };
 
 interface Window {
   page: Page;
@@ -59,8 +61,9 @@ function packagedExtension(): Promise<string> {
   return packaging;
 }
 
-export async function startWorkbench({ settings, ...options }: WorkbenchOptions): Promise<Workbench> {
+export async function startWorkbench({ settings, extensions, ...options }: WorkbenchOptions): Promise<Workbench> {
   const base = scratchFolder();
+  if (extensions) fs.cpSync(extensions, path.join(base, 'extensions'), { recursive: true });
   const launch: Launch = {
     folder: options.folder,
     env: options.env ?? scrubbedEnvironment(base),

@@ -27,12 +27,14 @@ export function TaskList<T extends GraphTask>({ tasks, current = 0, matters, det
   const page = tasks.slice(first, first + PAGE_SIZE);
   const canShorten = matters !== undefined && page.length > MOST_LISTED_UNASKED;
   const listed = canShorten && !wantsAll ? page.filter((task) => matters(task) || task.id === chosen?.id) : page;
+  // Without an arrow, a graph would only repeat the list.
+  const hasGraph = canShorten || page.some(({ after }) => after.some((id) => page.some((task) => task.id === id)));
   const choose = (id: string): void => setChosen({ id });
 
   return (
     <>
       {tasks.length > PAGE_SIZE && <Pager first={first} total={tasks.length} turnTo={setTurnedTo} />}
-      {page.length > 1 && <TaskGraph tasks={page} pointed={pointed} onPoint={setPointed} onChoose={choose} />}
+      {hasGraph && <TaskGraph tasks={page} pointed={pointed} onPoint={setPointed} onChoose={choose} />}
       <ol class="tasks">
         {listed.map((task) => (
           <li

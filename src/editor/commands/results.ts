@@ -22,7 +22,7 @@ export async function undo(projects: Projects, open: OpenRun, ref: Ref): Promise
   if (paths.length === 0) return void notify('info', `There is nothing to undo: the files are as they were ${moment}.`);
   const [action, reverse] = target.isRedo ? (['Redo', 'Undo'] as const) : (['Undo', 'Redo'] as const);
   const question = `Put ${plural(paths.length, 'file')} back to ${moment}?`;
-  if (!(await confirm(question, `${listOf(paths, 12)}\n\nYour own edits stay, and this can be undone.`, action)))
+  if (!(await confirm(question, `${listOf(paths, 12)}\n\nYour own edits stay, and you can take this back.`, action)))
     return;
   const { redo, leftAlone } = await undoRun(project, run.id, { to: target.name });
   void notify('info', `Put back ${listOf(paths)}${exceptFor(leftAlone)}`, {

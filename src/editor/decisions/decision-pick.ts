@@ -112,26 +112,25 @@ function pickOption(store: RunStore, run: Summary, decision: DecisionView): Prom
 function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined): Item[] {
   const separator = { label: '', kind: vscode.QuickPickItemKind.Separator };
   const isOnly = decision.choices.length === 1;
-  const options = answersTo(decision).map((option): Item => {
+  const options = answersTo(decision).flatMap((option): Item[] => {
     const ending = typed && isOnly ? `: ${label(typed, 1000)}` : '…';
-    return {
+    const whole = {
       label: `$(arrow-right) ${option.label}${option.note ? ending : ''}`,
       description: option.consequence,
       does: { option, note: typed },
     };
+    const some = {
+      label: '$(checklist) Fix some…',
+      description: 'You choose which, and reject the others.',
+      does: { option, isForSome: true },
+    };
+    return option.id === 'fix' && choosableIn(run, decision).length > 0 ? [whole, some] : [whole];
   });
-  const fix = choosableIn(run, decision).length > 0 ? decision.choices.filter(({ id }) => id === 'fix') : [];
-  const some = fix.map((option) => ({
-    label: '$(checklist) Fix some…',
-    description: 'You choose which, and reject the others.',
-    does: { option, isForSome: true },
-  }));
   // The row that holds the typed words has the focus, and "No, never" with Enter must not accept a change.
   const hint = typed && !isOnly ? [{ label: `$(info) Choose an answer for “${label(typed, 1000)}”` }] : [];
   const items: Item[] = [
     ...hint,
     ...options,
-    ...some,
     separator,
     ...passagesOf(run, decision).flatMap(rowsOf),
     separator,
