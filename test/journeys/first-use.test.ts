@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
 import { finding, FIX, GOAL, reject, waitsFor, world } from '../support/world';
-import { picture, press, SETTINGS, status, tidy } from './journey';
+import { panelHeading, panelShows, picture, press, SETTINGS, status, tidy } from './journey';
 
 describe('first use', function () {
   this.timeout(240_000);
@@ -20,7 +20,7 @@ describe('first use', function () {
     const folder = w.outside('both.code-workspace', JSON.stringify({ folders: [{ path: w.root }, { path: plain }] }));
     wb = await startWorkbench({
       folder,
-      env: { ...w.env, BELAY_DEMO_PACE_MS: '0' },
+      env: { ...w.env, TMPDIR: w.base, BELAY_DEMO_PACE_MS: '0' },
       settings: SETTINGS,
       trustPrompt: true,
     });
@@ -75,12 +75,17 @@ describe('first use', function () {
     await ui.palette('Belay: Try the Demo');
 
     await status(wb, 'Belay (scripted demo): Plan ready');
+    await panelShows(wb, 'Scripted demo');
     await ui.plan.getByRole('button', { name: 'Approve and run' }).click();
     await press(ui.toast('Scripted demo:'), 'Decide');
     await ui.quickInput.getByText('scripted demo').waitFor();
     await picture(wb, 'demo');
     await wb.page.keyboard.press('Enter');
     await ui.toast('Succeeded (scripted demo').waitFor();
+    await panelHeading(wb, 'Succeeded');
+    await panelShows(wb, 'Scripted demo');
+    await ui.plan.getByRole('button', { name: 'Criteria 3 met' }).waitFor();
+    await picture(wb, 'demo-report');
     assert.deepEqual(fs.readdirSync(plain), ['.git', 'todo.txt']);
   });
 });

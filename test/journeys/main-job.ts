@@ -6,6 +6,8 @@ import { APPROVE, DONE, finding, FIXED, GOAL, PLAN_OK, reject, ROUTE } from '../
 
 const SUM = `// Adds two numbers.\n${FIXED}`;
 const SERIOUS = finding({ severity: 'H', salience: 4, line: 2 });
+const ROWS = ['direction', 'scope', 'evidence', 'handoff', 'simplicity', 'budget'];
+export const SECTIONS = ROWS.map((row) => ({ row, text: `All there is to say on ${row}.` }));
 
 /** Moves Claude Code from the PATH into a stand-in for its extension, in a folder that only the editor knows. */
 export function claudeAsExtension(base: string): string {
@@ -34,11 +36,9 @@ export function scriptMainJob(agents: RealAgents, root: string): void {
       { id: 'T1', deliverable: 'Correct the operator', check_ids: ['unit'] },
     ],
   };
-  const rows = ['direction', 'scope', 'evidence', 'handoff', 'simplicity', 'budget'];
-  const sections = rows.map((row) => ({ row, text: `All there is to say on ${row}.` }));
   agents.claude.play([
     { reply: ROUTE.reply },
-    { reply: { step: 'draft', contract, sections } },
+    { reply: { step: 'draft', contract, sections: SECTIONS } },
     ...rewrite(SUM),
     { reply: DONE },
     { write: `${root}/CHANGELOG.md`, content: 'sum adds.\n' },

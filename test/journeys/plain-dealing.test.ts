@@ -5,7 +5,7 @@ import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
 import { GREEN_TEST, openDesk } from './desk';
 import { goingOn } from './going-on';
-import { panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
+import { markdownShows, panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
 import { type GitHub, nightShift } from './night';
 
 describe('plain dealing in the editor', function () {
@@ -23,6 +23,7 @@ describe('plain dealing in the editor', function () {
 
   it('opens a faulty configuration at its line, sets the project up, and verifies a change', async () => {
     const { ui } = wb;
+    script({});
     w.write('.belay.yaml', 'rope: 3\nworkers: many\n');
     await ui.palette('Belay: Start Loop');
     await ui.enter('What is the goal?', GOAL);
@@ -32,7 +33,7 @@ describe('plain dealing in the editor', function () {
     await ui.statusBar.getByText('Ln 2, Col 1').waitFor();
     w.write('.belay.yaml', 'rope: 3\n');
     await ui.palette('Belay: Set Up Project');
-    await ui.tab('Project Setup').waitFor();
+    await markdownShows(wb, 'npm test: passed');
     assert.match(w.read('.belay.yaml'), /^rope: 3\n[^]*checks:[^]*npm/);
     await picture(wb, 'set-up');
     w.git('add', '-A');

@@ -4,6 +4,7 @@ import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
 import { DONE, exits, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
 import { picture, SETTINGS } from './journey';
+import { SECTIONS } from './main-job';
 
 const HOSTILE = '<img src=x> [quit](command:workbench.action.quit)';
 
@@ -17,7 +18,7 @@ function draft(deliverable: string): Step {
     checks: [UNIT],
     tasks: [{ id: 'T1', deliverable, scope: ['src/sum.js'], check_ids: ['unit'] }],
   };
-  return { reply: { contract } };
+  return { reply: { contract, sections: SECTIONS } };
 }
 
 describe('the Plan panel', function () {
@@ -45,7 +46,7 @@ describe('the Plan panel', function () {
     bench = await startWorkbench({
       folder: w.root,
       settings: SETTINGS,
-      env: { ...w.env, TMPDIR: w.base, BELAY_DEMO_PACE_MS: '0' },
+      env: w.env,
     });
   });
   afterEach(function () {
@@ -128,19 +129,6 @@ describe('the Plan panel', function () {
     await bench.ui.statusBar.getByText('Ln 4, Col 1').waitFor();
     await button('View Changes').click();
     await bench.page.locator('.multiDiffEntry', { hasText: 'sum.js' }).waitFor();
-  });
-
-  it('runs the demo, labelled as scripted from its brief to its report', async () => {
-    await bench.ui.palette('Belay: Try the Demo');
-    await shows('Add a --csv flag');
-    await shows('Scripted demo');
-    await button('Approve and run').click();
-    await heading('Decide on a finding');
-    await shows('Scripted demo');
-    await button('Fix').click();
-    await heading('Succeeded');
-    await shows('Scripted demo');
-    await button('src/csv.js').waitFor();
   });
 
   it('has broken no Content Security Policy', () => {
