@@ -113,7 +113,7 @@ class Simulation {
     const { steps, decisions, paused } = stage.run;
     assert.ok(steps.length + decisions.length > 0 || paused !== null, 'the run neither works, waits nor has ended');
     if (paused !== null) {
-      if (dice.chance(40)) this.#undo();
+      if (dice.chance(60)) this.#undo();
       return this.#send({ type: 'resume' });
     }
     if (dice.chance(this.#meddling)) return dice.chance(65) ? this.#edit() : this.#interfere();
@@ -184,17 +184,27 @@ class Simulation {
 
   #answer() {
     const decision = this.#dice.pick(this.#stage.run.decisions);
+    // Someone who is shown a weakened test may rather stop, and undo.
+    if (decision.kind === 'guard' && this.#dice.chance(30)) return this.#send({ type: 'pause' });
     const option = this.#dice.pick(optionsOf(decision));
     const note = option.id === 'switch' ? 'spare' : option.note && 'Because.';
     this.#send({ type: 'answer', decision: decision.id, option: option.id, note });
   }
 
+  /** Half of those who undo think better of it. */
   #undo() {
-    const { checkpoints, changes, closing } = this.#stage.run;
+    const { run } = this.#stage;
     // The machine undoes in the run's home, and knows no undo of a delivery.
-    if (closing.delivery) return;
-    const target = this.#dice.pick(checkpoints);
-    if (changes.length > 0 && this.#stage.undo(target.name)) this.#promises.undone(checkpoints.indexOf(target));
+    if (run.closing.delivery || run.changes.length === 0) return;
+    const isUndone = this.#undoTo(this.#dice.pick(run.checkpoints));
+    if (isUndone && this.#dice.chance(50)) this.#undoTo(this.#stage.run.checkpoints.at(-1));
+  }
+
+  #undoTo(target) {
+    const index = this.#stage.run.checkpoints.indexOf(target);
+    const isUndone = this.#stage.undo(target.name);
+    if (isUndone) this.#promises.undone(index);
+    return isUndone;
   }
 
   /** After an undo to the start, all that is left is the person's. */
