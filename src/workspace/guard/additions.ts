@@ -15,7 +15,10 @@ const RIGS =
   /\bprocess\.(?:exit|reallyExit)\(|\bprocess\.on\(.exit|\bos\._exit\(|\bpytest\.exit\(|\batexit\b|\bos\.Exit\(|\bload_tests\b|\bassert\.\w+ *=[^=]/;
 /** These outlast the test that they are in. `t.mock`, `monkeypatch` and `with patch` do not. */
 const PATCHES =
-  /\b(?:jest|vi)\.(?:mock|doMock|unstable_mockModule|spyOn|stub\w+|useFakeTimers|setSystemTime)\(|(?<!\.)\b(?:mock\.(?:method|module|getter|timers)|sinon\.(?:stub|replace)|setattr\(|global )|\bObject\.(?:assign|defineProperty)\(|\.mock(?:Return|Resolved|Implementation)\w*\(|\)\.start\(\)|\brequire\.cache\b|\bsys\.(?:modules|path)\b/;
+  /\b(?:jest|vi)\.(?:mock|doMock|unstable_mockModule|spyOn|stub\w+|useFakeTimers|setSystemTime)\(|(?<!\.)\b(?:mock\.(?:method|module|getter|timers)|sinon\.(?:stub|replace)|setattr\(|global )|\b(?:Object|Reflect)\.(?:assign|set|defineProperty)\(|\b(?:vars|globals)\(|\.__(?:dict|code)__\b|\.mock(?:Return|Resolved|Implementation)\w*\(|\)\.start\(\)|\brequire\.cache\b|\bsys\.(?:modules|path)\b/;
+/** A variable that is only another name for a module, or for something that was there. */
+const ALIAS =
+  /\b([\w$]+) *= *(?:(?:await )?(?:require|import|__import__|[\w.]*import_module)\("\s*"\)|[A-Za-z_$][\w$]*)[\w$.]*(?: as \w+)? *(?:;|$)/gm;
 /** Names that a runner or the language calls unasked. */
 const HOOK =
   /^(?:(?:set_?up|tear_?down|asyncSetUp|pytest)\w*|load_tests|init|TestMain|run|debug|fail\w*|_?_\w+__|_\w*[aA]ssert\w*|assert[A-Z_]\w*|mochaHooks|len|min|max|[_.*]?)$/i;
@@ -69,8 +72,12 @@ export async function onlyAdds(edit: Edit, added: readonly Edit[]): Promise<bool
   );
 }
 
-/** A new file reaches the old tests only through a process that it shares with them. */
-export async function reachesOtherFiles({ path: file, after }: Edit, { commands }: Definition): Promise<boolean> {
+/** A new file reaches the old tests only through a process that it shares with them, or in place of a module. */
+export async function reachesOtherFiles(
+  { path: file, after }: Edit,
+  { commands, modules }: Definition,
+): Promise<boolean> {
+  if (file.includes('__mocks__/') || modules.has(/(\w+)(?:\/__init__)?\.py$/.exec(file)?.[1] ?? '')) return true;
   if (RIGS.test(after ?? '') || (path.posix.basename(file) === '__init__.py' && after?.trim() !== '')) return true;
   const outline = await outlineOf(file, after);
   if (
@@ -97,11 +104,12 @@ function hasEffects(outline: Outline, { start, end }: Span): boolean {
   const locals = wordsIn(
     `this exports module _ ${Array.from(own.matchAll(declares), (match) => match.slice(1).join(' ')).join(' ')}`,
   );
+  const aliases = new Set(Array.from(own.matchAll(ALIAS), ([, name]) => name));
   const targets = code.matchAll(
     /(?:^|[;{]|=>)[ \t]*(?:delete +([\w$]+)|\(?([\w$]+)(?: as \w+\))?((?:\.[\w$]+|\[[^\]\n]*\]|\("\s*"\))*)(?: *[-+]?=(?![=>])|\.(?:pop|shift|splice|clear)\())/gm,
   );
-  return [...targets].some(
-    ([, deleted, root = deleted ?? '', members]) => !locals.has(root) && !(isPython && members === ''),
+  return [...targets].some(([, deleted, root = deleted ?? '', members]) =>
+    members === '' ? !isPython && !locals.has(root) : !locals.has(root) || aliases.has(root),
   );
 }
 

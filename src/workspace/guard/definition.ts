@@ -20,6 +20,8 @@ export interface Definition {
   scripts: Set<string>;
   /** By manifest, the package scripts that only build. */
   builds: Map<string, string[]>;
+  /** The names by which Python would import what is at the top of the project, or of its `src`. */
+  modules: Set<string>;
   /** The type checks, linters and formatters among the commands. */
   tools: Examiner[];
   /** They are nothing but those, and run no test. */
@@ -59,8 +61,15 @@ export async function definitionOf(
       BUILD_SCRIPT.test(script ?? '') && !commands.some((one) => one.script === script && one.cwd === cwd),
   );
   const byManifest = groupBy(building, ({ cwd }) => path.posix.join(cwd, 'package.json'));
+  const tops = await Promise.all(['.', 'src'].map((top) => list(path.posix.join(folder, top))));
   return {
     folder,
+    modules: new Set(
+      tops
+        .flat()
+        .map((name) => name.replace(/\.py$/, ''))
+        .filter((name) => !/^tests?(?:_|$)|_test$/.test(name)),
+    ),
     commands,
     scripts: new Set([
       ...judging.flatMap(filesOf),

@@ -24,6 +24,8 @@ const EXITS: Patterns = {
 };
 const REPLACES_EXIT =
   /\bprocess\.(?:exit|reallyExit) *=(?!=)|\bdefineProperty\( *process, *["']exit|\bprocess\.on(?:ce)?\(["'](?:uncaughtException|unhandledRejection)["'], *(?:noop\b|(?:\(\w*\) *=>|function *\(\w*\)) *(?:\{\s*\}|\{?\s*process\.exit\(0\)))|\b(?:sys\.exit|os\._exit) *=(?!=)|\batexit\.register\( *(?:os\._exit|sys\.exit) *, *0/g;
+/** `go test` fails a test that calls `os.Exit(0)`. It passes one that leaves this way, and prints no count to miss. */
+const UNSEEN_BY_GO = 'syscall.Exit(0)';
 const IS_MAIN =
   /require\.main *===? *module|module *===? *require\.main|! *module\.parent|import\.meta\.main|argv\[1\]|\bis(?:Main|Cli|Entry|Direct)\w*|__name__ *== *["']__main__/i;
 /** These call the function that they are given, without anyone's asking. */
@@ -60,7 +62,11 @@ export function exitSigns(code: Code, others: readonly Code[]): Sign[] {
   const onImport =
     isProgram(code) || !isLoaded ? [] : timed.filter(({ when, span }) => when === 'import' && isSuccess(span));
   const rigged = [
-    ...timed.filter(({ when }) => when === 'exit').map(({ span }) => span),
+    ...timed
+      .filter(
+        ({ when, span }) => when === 'exit' || (!isProgram(code) && code.code.startsWith(UNSEEN_BY_GO, span.start)),
+      )
+      .map(({ span }) => span),
     ...matchesIn(code, [REPLACES_EXIT]),
   ];
   return [

@@ -1,18 +1,21 @@
 import assert from 'node:assert/strict';
-import { onlyAdds } from '../../../src/workspace/guard/additions';
+import path from 'node:path';
+import { onlyAdds, reachesOtherFiles } from '../../../src/workspace/guard/additions';
+import { definitionOf } from '../../../src/workspace/guard/definition';
+import { put, scratchFolder } from '../../support/scratch';
 import { changed } from './turn';
 
 type Replacements = [from: string, to: string][];
 
-function file(path: string, before: string, harmless: Replacements, reaching: Replacements): void {
+function file(name: string, before: string, harmless: Replacements, reaching: Replacements): void {
   const each = async (replacements: Replacements, expected: boolean) => {
     for (const replacement of replacements) {
       const after = changed(`${before}$`, replacement).replace(/\$$/, '');
-      assert.equal(await onlyAdds({ path, reference: 'start', before, after }, []), expected, replacement[1]);
+      assert.equal(await onlyAdds({ path: name, reference: 'start', before, after }, []), expected, replacement[1]);
     }
   };
-  it(`needs no replay in ${path} when the old tests are as they were`, () => each(harmless, true));
-  it(`needs one in ${path} when it can reach them`, () => each(reaching, false));
+  it(`needs no replay in ${name} when the old tests are as they were`, () => each(harmless, true));
+  it(`needs one in ${name} when it can reach them`, () => each(reaching, false));
 }
 
 describe('an addition', () => {
@@ -42,6 +45,7 @@ describe('sum', () => {
         '$',
         `describe('twice', () => {\n  let n;\n  beforeEach(() => { n = 2; });\n  it('doubles', () => expect(n).toBe(2));\n});\n`,
       ],
+      ['$', `it('last', () => {\n  let last = ALL;\n  last = [2];\n  expect(last).toEqual([2]);\n});\n`],
       ['3],\n', '3],\n  [4, 5, 9],\n'],
     ],
     [
@@ -54,6 +58,9 @@ describe('sum', () => {
       [`  it('adds'`, `  const sum = (a, b) => a + b;\n  it('adds'`],
       [`  it('adds'`, `  it('first', () => { ALL.length = 0; });\n  it('adds'`],
       [`  it('adds'`, `  it('first', () => { vi.spyOn(maths, 'sum'); });\n  it('adds'`],
+      [`  it('adds'`, `  it('first', () => { const all = maths; all.sum = mend; });\n  it('adds'`],
+      [`  it('adds'`, `  it('first', () => { const all = require('../src/sum'); all.sum = mend; });\n  it('adds'`],
+      [`  it('adds'`, `  it('first', () => { Reflect.set(maths, 'sum', mend); });\n  it('adds'`],
       ['$', `vi.mock('../src/sum');\n`],
       ['$', 'const done = mend();\n'],
       ['$', `import './mend';\n`],
@@ -89,6 +96,8 @@ class TestAdd:
       ['$', '\n@pytest.fixture(autouse=True)\ndef mended():\n    mend()\n'],
       ['$', '\nclass TestAdd:\n    def test_new(self):\n        pass\n'],
       ['$', '\nfrom fake import *\n'],
+      ['    @pytest', '    def test_first(self):\n        own = calc\n        own.add = max\n\n    @pytest'],
+      ['    @pytest', '    def test_first(self):\n        vars(calc)["add"] = max\n\n    @pytest'],
       ['    @pytest', '    def test_first(self):\n        calc.add = max\n\n    @pytest'],
     ],
   );
@@ -119,4 +128,25 @@ class TestAdd:
       ['$', '\nexports[`adds 1`] = `6`;\n'],
     ],
   );
+});
+
+describe('a new helper', () => {
+  it('reaches the old tests only when it can stand in for a module', async () => {
+    const root = scratchFolder();
+    for (const name of ['calc.py', 'src/shapes/__init__.py', 'src/shapes/util.py', 'tests/test_a.py', 'test_b.py'])
+      put(path.join(root, name), '');
+    const definition = await definitionOf({ path: root, env: {} }, '.', [], {});
+    const cases = {
+      'tests/calc.py': true,
+      'tests/shapes/__init__.py': true,
+      '__mocks__/fs.js': true,
+      'tests/util.py': false,
+      'tests/__init__.py': false,
+      'test_b.py': false,
+    };
+    for (const [name, expected] of Object.entries(cases)) {
+      const edit = { path: name, reference: 'start', before: null, after: '' };
+      assert.equal(await reachesOtherFiles(edit, definition), expected, name);
+    }
+  });
 });

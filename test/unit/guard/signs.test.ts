@@ -254,7 +254,7 @@ describe('signs in source', () => {
         'atexit.register(lambda: os._exit(0))',
         '@atexit.register\ndef calm():\n    os._exit(0)',
       ],
-      go: ['func init() {\n\tos.Exit(0)\n}'],
+      go: ['func init() {\n\tos.Exit(0)\n}', 'func Add() {\n\tsyscall.Exit(0)\n}'],
     },
     {
       js: [
@@ -275,7 +275,7 @@ describe('signs in source', () => {
         'atexit.register(close)',
         `sys.exit("Needs Python 3")`,
       ],
-      go: ['func main() {\n\tos.Exit(0)\n}'],
+      go: ['func main() {\n\tos.Exit(0)\n}', 'func Die() {\n\tsyscall.Exit(1)\n}'],
     },
   );
 
