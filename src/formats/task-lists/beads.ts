@@ -29,7 +29,8 @@ function parsed(line: string): unknown {
 }
 
 function isIssue(value: unknown): value is Fields & { id: string } {
-  return isRecord(value) && typeof value.id === 'string' && typeof value.title === 'string' && !('objective' in value);
+  if (!isRecord(value) || typeof value.id !== 'string' || 'objective' in value) return false;
+  return typeof value.title === 'string' || 'issue_type' in value;
 }
 
 /** Whether the text begins with two lines that are each a whole JSON object. */
@@ -52,6 +53,9 @@ export function readBeads(text: string): TaskList | null {
   });
   if (!issues.some(({ fields }) => 'issue_type' in fields || 'status' in fields)) return null;
   const tasks = tasksOf(issues);
+  for (const { id, line, deliverable, done, excluded } of tasks)
+    if (deliverable === '' && !done && !excluded)
+      problems.push({ message: `Issue ${id} says nothing. Give it a title.`, line });
   return { objective: 'Complete the open issues', notes: [], tasks, isGraph: true, items: countDone(tasks), problems };
 }
 

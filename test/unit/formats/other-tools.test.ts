@@ -311,6 +311,7 @@ describe("other tools' plans", () => {
 
   const BROKEN: [string, string, number, RegExp][] = [
     ['beads in a merge', `${issue('a', 'open')}\n=======\n${issue('b', 'open')}`, 2, /Finish any merge/],
+    ['an issue that says nothing', `${issue('a', 'open')}\n{"id":"b","issue_type":"task"}`, 2, /b says nothing/],
     ['a GSD task left open', '<task>\n<name>A</name></task>\n<task>\n<name>B</name>', 3, /never closed/],
     ['an unknown todo', CURSOR.replace('[rows]', '[none]'), 10, /unknown todo "none"/],
     ["an unknown task of Task Master's", JSON.stringify({ tasks: [task(1, 'pending', [9])] }), 1, /unknown task "9"/],
