@@ -25,7 +25,7 @@ export function readBacklogTask(text: string): BacklogTask | null {
   if (!front) return null;
   const { source, fields, body } = front;
   const { id, title, dependencies, parent_task_id: parent } = fields;
-  const isOwn = OWN_KEYS.some((key) => key in fields) || body.includes('<!-- AC:BEGIN');
+  const isOwn = OWN_KEYS.some((key) => key in fields) || /^id: *["']?task-|<!-- AC:BEGIN/im.test(text);
   if (!isOwn || typeof id !== 'string' || typeof title !== 'string' || !('status' in fields) || !isTaskId(id))
     return null;
 

@@ -7,6 +7,7 @@ import type { Edit, ListedTask } from './task-list';
 
 export type Fields = Record<string, unknown>;
 
+export const DONE_FLAGS = ['passes', 'done', 'completed', 'status'];
 const RANKS = ['critical', 'high', 'medium', 'low'];
 const UNRANKED = Number.MAX_SAFE_INTEGER;
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([^]*?\n)---[ \t]*(?:\n|$)/;
@@ -34,6 +35,19 @@ export function idsIn(value: unknown): string[] {
 
 export function statusOf({ status }: Fields): string {
   return typeof status === 'string' ? status.trim().toLowerCase() : '';
+}
+
+export function isDone(record: Fields): boolean {
+  const flag = DONE_FLAGS.map((key) => record[key]).find((value) => value !== undefined && value !== null);
+  return (
+    flag === true || flag === 1 || (typeof flag === 'string' && /^\s*(true|yes|done|completed?|passed)\s*$/i.test(flag))
+  );
+}
+
+/** Sets the record's own flag, or else the one that is `usual` in its format. */
+export function markDone(record: Fields, path: Path, source: Source, usual: string): Edit[] {
+  const key = DONE_FLAGS.find((flag) => flag in record) ?? usual;
+  return setField(source, path, key, key === 'status' ? 'done' : true);
 }
 
 /** A cancelled task frees those that depend on it. A deferred one does not. */

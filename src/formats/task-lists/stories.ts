@@ -2,8 +2,19 @@
 import { required } from '../../core/base/errors';
 import { type Fault, isRecord, type Path, pathName, type Refuse, shown } from '../../core/contract/faults';
 import type { Source } from '../data/source';
-import { byPriority, deliverableOf, type Fields, paragraphsOf, recordsIn, setField, textKeys, wordOf } from './records';
-import { countDone, type Edit, idsFor, type ListedTask, type TaskList } from './task-list';
+import {
+  byPriority,
+  deliverableOf,
+  DONE_FLAGS,
+  type Fields,
+  isDone,
+  markDone,
+  paragraphsOf,
+  recordsIn,
+  textKeys,
+  wordOf,
+} from './records';
+import { countDone, idsFor, type ListedTask, type TaskList } from './task-list';
 
 interface Dependency {
   label: string;
@@ -11,7 +22,6 @@ interface Dependency {
 }
 
 export const STORY_LISTS = ['userStories', 'stories', 'user_stories'];
-const DONE_FLAGS = ['passes', 'done', 'completed', 'status'];
 const DEPENDENCY_KEYS = ['dependsOn', 'depends_on', 'dependencies'];
 const OBJECTIVE_KEYS = ['project', 'projectName', 'name', 'title', 'objective', 'description'];
 
@@ -54,7 +64,7 @@ function tasksOf(stories: Fields[], key: string, source: Source, refuse: Refuse)
       done: isDone(story),
       after: dependenciesOf(story, path, source).flatMap(resolve),
       group: null,
-      ticks: ticksOf(story, path, source),
+      ticks: markDone(story, path, source, 'passes'),
     };
     if (task.deliverable === '') refuse(path, 'says nothing. Give the story a title, or remove it.');
     return { task, priority: story.priority };
@@ -70,17 +80,6 @@ function dependenciesOf(story: Fields, path: Path, source: Source): Dependency[]
       return label ? [{ label, at }] : [];
     }),
   );
-}
-
-function isDone(story: Fields): boolean {
-  const flag = DONE_FLAGS.map((key) => story[key]).find((value) => value !== undefined && value !== null);
-  return flag === true || flag === 1 || (typeof flag === 'string' && /^(true|yes|done|completed?|passed)$/i.test(flag));
-}
-
-/** Sets the story's own flag, or else `passes`. */
-function ticksOf(story: Fields, path: Path, source: Source): Edit[] {
-  const key = DONE_FLAGS.find((flag) => flag in story) ?? 'passes';
-  return setField(source, path, key, key === 'status' ? 'done' : true);
 }
 
 function surroundings(prd: Fields, storiesKey: string): Pick<TaskList, 'objective' | 'notes'> {

@@ -6,12 +6,14 @@ import type { Source } from '../data/source';
 import {
   byPriority,
   deliverableOf,
+  DONE_FLAGS,
   exclusionBy,
   type Fields,
   idsIn,
+  isDone,
+  markDone,
   paragraphsOf,
   recordsIn,
-  setField,
   statusOf,
   wordOf,
 } from './records';
@@ -19,7 +21,7 @@ import { countDone, idsFor, type ListedTask, type TaskList } from './task-list';
 
 const DEFAULT_TAG = 'master';
 const HIDDEN = [
-  'status',
+  ...DONE_FLAGS,
   'dependencies',
   'subtasks',
   'parentId',
@@ -29,7 +31,6 @@ const HIDDEN = [
   'recommendedSubtasks',
 ];
 
-const isDone = (task: Fields): boolean => /^(?:done|completed)$/.test(statusOf(task));
 const isOpen = (task: Fields): boolean => !isDone(task) && !exclusionBy(statusOf(task));
 
 /** A contract has `tasks` too, but beside an objective, and with deliverables in place of titles. */
@@ -95,9 +96,12 @@ function listAt(place: Path, list: Fields, source: Source): TaskList {
       excluded: exclusionBy(statusOf(record)),
       after,
       group: null,
-      ticks: [path, ...subtasks.flatMap((subtask, at) => (isOpen(subtask) ? [[...path, 'subtasks', at]] : []))].flatMap(
-        (each) => setField(source, each, 'status', 'done'),
-      ),
+      ticks: [
+        ...markDone(record, path, source, 'status'),
+        ...subtasks.flatMap((subtask, at) =>
+          isOpen(subtask) ? markDone(subtask, [...path, 'subtasks', at], source, 'status') : [],
+        ),
+      ],
     };
     if (task.deliverable === '' && isOpen(record))
       faults.push({ path, message: `Task ${id} says nothing. Give it a title.` });

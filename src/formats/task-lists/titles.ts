@@ -8,7 +8,7 @@ const LABEL = /^(?:(?:task|iteration|phase)[\s#]*)?(?:[A-Z]{1,5}-?)?\d+(?:\.\d+)
 const LONGEST_TITLE_CHARS = 200;
 
 const CRITERIA =
-  /\b(?:(?:key )?success|(?:user )?acceptance|verification|verify|definition of done|dod|done when|(?:review|validation|completion) checklist)\b/g;
+  /\b(?:(?:key )?success|(?:user )?acceptance|verification|verify|definition of done|done definition|dod|done when|(?:review|validation|completion) checklist)\b/g;
 /** Beside these a title still heads criteria, which "Build and verify" does not. */
 const CHECKING = /\b(?:tests?|testing|validation|qa|review|quality|sign ?off|criteria|checks|metrics)\b/g;
 /** Whatever stands before these, they name no feature. */
@@ -18,16 +18,18 @@ const OUT_OF_SCOPE = /\b(?:(?:out of|outside|outside of|not in)(?: the)? scope|n
 const PLAN_WORDS = new Set(
   `a are for how is it like looks of re s the this to we what
   automated build end explicitly final functional general global implementation manual overall post pre project self
+  additional integration measurable non performance regression security smoke technical visual
   deploy deployment launch merge mvp now release sprint
   check checklist checks commands conditions criteria criterion gate gates indicators items measures metrics plan
-  requirements results scenarios steps strategy tasks things work
+  list outcomes requirements results scenarios steps strategy tasks things wave work
   qa quality review test testing tests validation`.split(/\s+/),
 );
 /** What follows says only when or where. */
 const ASIDE = /[(:].*|\s[–—-]\s.*|\s(?:before|after|in(?! scope)|for(?! success| acceptance))\s.*/s;
 
 const TAGGED_OUT_OF_SCOPE = /(?:^\W*|[([]|\s[–—-]\s)out[ -]of[ -]scope[*_]*(?:[)\]:]|\.?$)/i;
-const CROSSED = /^[*_]*(?:~~(?:(?!~~).)+~~|~[^~]+~|<(del|s|strike)>.+?<\/\1>)[*_]*\s*/i;
+/** A stroke that its line leaves open goes on in the next. */
+const CROSSED = /^[*_]*(?:~~(?:(?!~~).)+(?:~~|$)|~[^~]+~|<(del|s|strike)>.+?<\/\1>)[*_]*\s*/i;
 /** Any other words after a struck title are what replaces it. */
 const REMARK =
   /^(?:$|[^\p{L}\p{N}\s`→>]|(?:dropped|cancell?ed|removed|skipped|obsolete|deferred|postponed|moved|superseded|duplicate|not|no longer|won['’]?t|n\/a|out of scope)\b)/iu;

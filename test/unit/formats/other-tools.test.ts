@@ -185,6 +185,19 @@ const PLANS: [string, string, string, string[]?, string[]?][] = [
   ['a test-driven GSD plan', '<objective>Sum</objective>\n<feature>\n<name>Add</name>\n</feature>', 'T1<'],
   ['a list that only quotes GSD', '- [ ] a\n\n```xml\n<task><name>No</name></task>\n```', 'T1<'],
   ['a Backlog.md task', backlog(7, 'To Do'), 'TASK-7<', ['It works']],
+  [
+    'a Backlog.md task with few fields',
+    backlog(7, 'To Do', '').replace(/assignee.*|<!--.*/g, ''),
+    'TASK-7<',
+    ['It works'],
+  ],
+  [
+    'tasks with flags in place of a status',
+    'tasks:\n  - title: A\n    completed: true\n  - title: B\n    completed: false\n',
+    'T2<',
+    [],
+    ['done: A'],
+  ],
   ['another document with an id', '---\nid: rfc-1\ntitle: A\nstatus: open\n---\n- [ ] a\n- [ ] b', 'T1< T2<T1'],
 ];
 
@@ -216,7 +229,8 @@ describe("other tools' plans", () => {
   const HEADINGS = {
     criterion:
       'Success indicators|What success looks like|Criteria for success|How to verify|Verification before merge|' +
-      'Post-deploy verification|User acceptance tests|Verification and sign-off|Acceptance / DoD|Team definition of done',
+      'Post-deploy verification|User acceptance tests|Verification and sign-off|Acceptance / DoD|Team definition of done|' +
+      'Measurable success|Security verification|Final verification wave',
     'left out':
       "Future / Out of scope|What's out of scope|Out of scope in this release|Not in scope for v1|~~Old ideas~~|5. Non-goals",
     task: 'User verification|Build and verify|Tasks & Acceptance|Acceptance of terms|Signup and verification|In scope',
@@ -232,7 +246,14 @@ describe("other tools' plans", () => {
   }
 
   it('runs no box that is crossed out or tagged, however that is written', () => {
-    const dropped = ['~~a~~ no longer needed', '<del>a</del>', '~a~', 'a - out of scope', '**Out of scope:** a'];
+    const dropped = [
+      '~~a~~ no longer needed',
+      '<del>a</del>',
+      '~a~',
+      '~~a\n  wrapped~~',
+      'a - out of scope',
+      '**Out of scope:** a',
+    ];
     const kept = ['~/bin is on the PATH', '~~Redis~~ Notes', 'Reject what is out of scope', 'Out-of-scope tokens fail'];
     const { tasks } = contractIn([...dropped, ...kept].map((title) => `- [ ] ${title}`).join('\n'));
     assert.deepEqual(
