@@ -7,10 +7,11 @@ const NO_CREDIT = /quota exceeded|insufficient_quota|exceeded your current quota
 const LOGGED_OUT =
   /\b401\b|unauthori[sz]ed|authentication|not logged in|(?:log|sign) in again|api[ -]key|refresh token|missing environment variable/i;
 const THROTTLED = /usage limit|rate.?limit|\b429\b|too many requests/i;
-/** These are how a 5xx is worded. */
-const OVERLOADED = /\b529\b|high demand|at capacity|overloaded/i;
+/** A 5xx is the service's trouble, even where it speaks of authentication. */
+const SERVER_ERROR =
+  /\b(?:status|code|HTTP|error)\W{1,4}5\d\d\b|\b5\d\d status\b|\b529\b|high demand|at capacity|overloaded|internal server error|bad gateway|service unavailable|gateway time-?out/i;
 const OUTAGE =
-  /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|internal server error|bad gateway|service unavailable|gateway time-?out|\b(?:status|code|HTTP|error):? 5\d\d\b/i;
+  /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|premature close|other side closed|error\W{1,4}terminated\b/i;
 const CONTEXT_FULL = /ran out of room|context (?:window|length)|prompt is too long/i;
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -22,9 +23,9 @@ export function serviceFailure(request: AgentRequest, error: string, loginRemedy
   const retryAt = statedRetryTime(error, new Date());
   if (retryAt === null && NO_CREDIT.test(error)) return failure('auth', `${said}\nAdd credit. ${loginRemedy}`);
   if (retryAt !== null || THROTTLED.test(error)) return failure('rate_limit', said, retryAt);
-  if (OVERLOADED.test(error)) return failure('outage', said);
-  if (LOGGED_OUT.test(error)) return failure('auth', `${said}\n${loginRemedy}`);
   if (CONTEXT_FULL.test(error)) return contextFull(request, said);
+  if (SERVER_ERROR.test(error)) return failure('outage', said);
+  if (LOGGED_OUT.test(error)) return failure('auth', `${said}\n${loginRemedy}`);
   return failure(OUTAGE.test(error) ? 'outage' : 'crash', said);
 }
 
