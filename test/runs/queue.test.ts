@@ -66,6 +66,33 @@ describe('the queue', () => {
     assert.equal(w.calls('worker').length, 4);
   });
 
+  it('tries once to ship what git refuses, goes on with the rest, and ships it the next time', async () => {
+    const w = await queued({ worker: [writes('a.txt')] }, 'A', 'B');
+    w.git('branch', 'belay');
+    const refused = await w.plain('queue', 'run');
+    exits(refused, 4);
+    assert.equal(refused.text.match(/^Q\d {2}git could not create/gm).length, 2);
+    assert.match(refused.text, /To work through it/);
+    w.git('branch', '-D', 'belay');
+    exits(await w.belay('queue', 'run'), 0);
+    assert.deepEqual([branches(w).length, w.calls('worker').length], [2, 2]);
+  });
+
+  it('gives its agents the rule files that git does not carry into a worktree', async () => {
+    const w = await queued({ worker: [writes('a.txt', { hold: 'reading' })] }, 'A');
+    w.write('AGENTS.md', 'Committed.');
+    w.git('add', 'AGENTS.md');
+    w.git('commit', '-qm', 'Rules');
+    w.write('CLAUDE.md', 'Mine alone.');
+    const { done } = w.start('queue', 'run');
+    await w.held('reading');
+    const [{ prompt }] = w.calls('worker');
+    assert.match(prompt, /^- AGENTS\.md$/m);
+    assert.equal(fs.readFileSync(/^- (\/.*CLAUDE\.md)$/m.exec(prompt)[1], 'utf8'), 'Mine alone.');
+    w.release('reading');
+    assert.deepEqual(filesOn(w, (await done).items[0].branch), ['a.txt']);
+  });
+
   it('has one driver, and repeats nothing after kill -9', async () => {
     const w = await queued({ worker: [writes('a'), { hold: 'turn' }, writes('b')] }, 'A', 'B');
     const { child, done } = w.start('queue', 'run');

@@ -27,7 +27,7 @@ export async function composePrompt(
     sectionsFor(run, call, masking),
   ]);
   const remembers = call.thread !== null && run.threads[call.thread]?.agent === call.agent;
-  const background = remembers ? [] : [earlierSection(run), rulesSection(run)];
+  const background = remembers ? [] : [earlierSection(run), rulesSection(await materials.ruleFiles())];
   // A packet opens with a heading of Belay's, since an agent may take a leading "/word" for a command.
   const packet = await layOut([...sections.toSpliced(1, 0, ...background), refusalSection(run, call)], {
     ...materials,

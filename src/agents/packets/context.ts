@@ -66,12 +66,12 @@ export function folderSection({ setup }: Run): Section {
 }
 
 /** Each agent reads only some of these by itself. */
-export function rulesSection({ setup }: Run): Section {
+export function rulesSection(files: string[]): Section {
   return section(
     "The project's rules",
     introduced(
       'These files, from the top of the repository, hold rules for work on this project. Read any that you have not been given, and keep to them:',
-      bullets(setup.site.ruleFiles ?? []),
+      bullets(files),
     ),
   );
 }

@@ -14,6 +14,8 @@ export interface Materials {
   changes(from: TreeId, to: TreeId, paths?: string[]): Promise<Changes>;
   /** `tree` as it would be without the run's changes. */
   withoutRun(tree: TreeId): Promise<TreeId>;
+  /** The project's rule files, each by a path at which the agent can read it. */
+  ruleFiles(): Promise<string[]>;
   /** Adds text that is too long for a prompt to a file that the agent can read, and returns its path. */
   attach(name: string, text: string): Promise<string>;
 }

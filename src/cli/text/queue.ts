@@ -49,9 +49,9 @@ export function queueAdvice({ items, driver, budget }: Queue, suggest: Session['
     run && state === 'waiting' ? nextSteps({ ...run, actions: ['decide'] }, suggest) : [],
   );
   const isSpent = budget !== null && budget.spentUsd >= budget.maxUsd;
-  const hasWork =
-    isSpent || items.some(({ standing, note }) => standing === 'open' || (standing === 'queued' && note === null));
-  if (driver !== null || !hasWork) return questions;
+  const isDue = ({ standing, outcome, note }: QueueItem): boolean =>
+    standing === 'open' || (standing === 'queued' ? note === null : standing !== 'done' && outcome === 'succeeded');
+  if (driver !== null || !(isSpent || items.some(isDue))) return questions;
   const command = suggest('queue', 'run', ...(isSpent ? ['--max-cost', 'TOTAL'] : []));
   return [...questions, '', 'To work through it:', toned('command', `  ${command}`)];
 }

@@ -166,7 +166,7 @@ async function look(job: Job, base: string): Promise<Verdict> {
     comments.some(({ id }) => !answered.includes(id)),
   );
   if (failed.length === 0 && threads.length === 0) {
-    const ci = checks.length > 0 ? 'CI passes' : 'It has no CI';
+    const ci = checks.length > 0 ? 'No CI check fails' : 'It has no CI';
     return isRunning && (watch || checks.length > 0)
       ? running
       : { state: 'clean', reason: `${ci}, and no review comment is left to answer.` };

@@ -11,7 +11,7 @@ import { queueDir, watchStored } from './folder';
 import { beginItem, resumeItem, shipItem, type Terms } from './item-run';
 import { ParkedRuns } from './parked';
 import { changeItem, changeStored, readStored, type Stored } from './stored';
-import { costOf, entriesOf, type Entry, isCapped, spentOf, watchQueue } from './view';
+import { costOf, entriesOf, type Entry, isCapped, readQueue, spentOf, watchQueue } from './view';
 
 export interface QueueOptions {
   /** Ship each success as a draft pull request. */
@@ -154,6 +154,9 @@ class Shift {
       if (!(error instanceof UserError)) throw error;
       say(error.message);
       await changeItem(this.#project, entry.id, { problem: error.message });
+      // The attempt may itself have written to the journal, which is no reason for another.
+      const { items } = await readQueue(this.#project);
+      this.#left.set(entry.id, items.find(({ id }) => id === entry.id)?.run?.updatedAt);
     }
   }
 

@@ -145,6 +145,7 @@ export async function compose(
         patch: entries.map(([path, text]) => `diff --git a/${path} b/${path}\n@@ -0,0 +1 @@\n+${text}\n`),
       };
     },
+    ruleFiles: async () => [],
     withoutRun: async (tree) => `${tree} without the run`,
     async attach(name, text) {
       attached[`/attached/${name}`] = (attached[`/attached/${name}`] ?? '') + text;
