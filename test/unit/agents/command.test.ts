@@ -39,6 +39,7 @@ describe('a command agent', () => {
       triggers: [],
       proves: [],
       behaviour: null,
+      commit: null,
     });
     assert.equal(called.transcript, 'hello\n{"reply":{"status":"blocked"}}');
     assert.deepEqual(called.usage, { tokens: 7, costUsd: 0.5 });

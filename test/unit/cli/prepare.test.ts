@@ -128,6 +128,8 @@ describe('preflight', () => {
       folder: 'app',
       worktrees,
       ignored: ['old.log'],
+      logStyle: ['Start'],
+      ruleFiles: [],
       reviewBase: null,
     });
   });
