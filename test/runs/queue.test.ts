@@ -136,6 +136,20 @@ describe('the queue', () => {
     }
   });
 
+  it('ships an item that the person resumes elsewhere while it waits, and goes on with what comes after', async () => {
+    const blocked = { reply: { status: 'blocked', summary: 'It needs a key' } };
+    const w = await queued({ worker: [QUESTION, blocked, writes('b'), writes('c')] }, 'A', 'B', ['C', '--after', 'Q2']);
+    exits(await w.plain('queue', 'run', '--detach'), 0);
+    try {
+      await until(() => w.read('.git/belay/queue.log').includes('Waiting for an answer'), 'the question');
+      const { items } = (await w.belay('queue')).json;
+      exits(await w.belay('resume', items[1].run, '--note', 'It is in the vault'), 0);
+      await until(() => branches(w).length === 2, 'both branches');
+    } finally {
+      await w.belay('queue', 'pause');
+    }
+  });
+
   it('cancels what has begun, and starts nothing more', async () => {
     const w = await queued({ worker: [QUESTION, { hold: 'turn' }] }, 'A', 'B', 'C');
     const { done } = w.start('queue', 'run');

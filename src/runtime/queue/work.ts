@@ -1,12 +1,12 @@
 // The queue's one driver. It takes one item at a time, so a run that waits for a quota holds all the others.
-import { UserError } from '../../core/base/errors';
+import { required, UserError } from '../../core/base/errors';
 import { oneLine } from '../../core/base/text';
 import { driverName } from '../driver/checkout-claim';
 import { type Driver, RunBusy } from '../driver/driver';
 import { send } from '../driver/requests';
 import { requireLogin } from '../github/api';
-import { acquire } from '../store/lock';
-import type { Project } from '../store/project';
+import { acquire, dial } from '../store/lock';
+import { type Project, runDir } from '../store/project';
 import { queueDir, watchStored } from './folder';
 import { beginItem, resumeItem, shipItem, type Terms } from './item-run';
 import { ParkedRuns } from './parked';
@@ -133,6 +133,10 @@ class Shift {
     this.#left.set(entry.id, entry.run?.updatedAt);
     try {
       if (awaitsShipping(entry)) {
+        // Whoever else drove the run to its end still holds it for a moment.
+        await (
+          await dial(runDir(this.#project, required(entry.run, 'a run').id))
+        )?.closed;
         const shipped = await shipItem(this.#project, entry, pr, { signal: this.#stop.signal, onWait: say });
         say(shipped ?? 'There is nothing more to ship');
         return;
