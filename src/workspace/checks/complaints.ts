@@ -1,8 +1,8 @@
 // What a type check, a linter or a formatter objects to, in a form that survives edits elsewhere in the file.
-import { byPackage, stoppedEarly } from '../runners/packages';
+import { byPackage, hasFailed, stoppedEarly } from '../runners/packages';
 import { sections, type Output } from '../runners/report';
 import { splitFlags, type Invocation } from '../toolchain/invocations';
-import { digestOf, settled, type Tidy } from './error-class';
+import { classOfErrors, digestOf, settled, type Tidy } from './error-class';
 
 /** Every outcome is journalled. Past this many, failures are compared by their class. */
 const MOST_COMPLAINTS = 1000;
@@ -56,6 +56,13 @@ export function complaintsIn(output: Output, invocations: readonly Invocation[],
   const isStrict = words.some((word) => /^--(?:max-|error-on-)?warnings$/.test(word));
   const counted = isStrict || all.every(({ isAdvice }) => isAdvice) ? all : all.filter(({ isAdvice }) => !isAdvice);
   if (counted.length === 0 || counted.length > MOST_COMPLAINTS) return null;
+  // A package that fails for another reason must not hide behind the complaints of the others.
+  for (const part of parts.filter((one) => one.folder !== null && !one.found && hasFailed(one)))
+    counted.push({
+      file: part.owner,
+      message: classOfErrors({ stdout: part.text, stderr: '' }, tidy),
+      isAdvice: false,
+    });
   const withoutSizes = (message: string): string => message.replace(/\(\d+(?: [>/] \d+[ \w]*)?\)|\(?\d+:\d+\)?/g, '');
   return counted.map(({ file, message }) => digestOf([tidy(file), settled(withoutSizes(message), tidy)])).sort();
 }

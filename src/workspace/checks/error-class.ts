@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import { clip, listOf, oneLine } from '../../core/base/text';
+import { failedApart } from '../runners/packages';
 import type { Streams } from '../runners/report';
 
 /** Takes out credentials and places. */
@@ -102,13 +103,14 @@ export function classOfTests(failing: string[]): string {
 
 /** The first error, with a digest of all that follows it: a second error behind an old one is a new failure. */
 export function classOfErrors(output: Streams, tidy: Tidy): string {
-  const streams = [output.stdout, output.stderr].map(linesOf);
+  const apart = failedApart(output.stdout);
+  const streams = [...apart, output.stderr].map(linesOf);
   const fromFirstError = streams.flatMap((lines) => {
     const first = lines.findIndex(isErrorLine);
     return first === -1 ? [] : lines.slice(first);
   });
   const telling = (fromFirstError.length > 0 ? fromFirstError : streams.flat()).filter((line) => !NOISE.test(line));
-  return classOf(firstError(output) ?? 'no output', telling, tidy);
+  return classOf(firstError({ ...output, stdout: apart.join('\n') }) ?? 'no output', telling, tidy);
 }
 
 export function classOfBreakages(breakages: readonly string[], tidy: Tidy): string {

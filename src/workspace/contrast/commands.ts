@@ -1,6 +1,7 @@
 // Rewrites a check's commands so that its runners name every test and stop at no failure. All else in them is kept.
 import { parseArgsStringToArgv } from 'string-argv';
 import { programOf, type Invocation } from '../toolchain/invocations';
+import { scriptCallOf } from '../toolchain/script-calls';
 
 interface Runner {
   /** Matches from the program's name to where more flags may stand. */
@@ -92,7 +93,7 @@ export function rewriteLine(line: string, omitted: readonly Purpose[]): string {
 
 function talkative(words: readonly string[]): string[] {
   const found = runnerIn(words);
-  if (!found) return [...words];
+  if (!found) return inEveryPackage(words);
   const {
     add,
     drop: [withValue, alone],
@@ -105,6 +106,15 @@ function talkative(words: readonly string[]): string[] {
       (alone.includes(words[at - 1] ?? '') && /^\d+$/.test(word))
     );
   return words.flatMap((word, at) => [...(isKept(word, at) ? [word] : []), ...(at === found.end ? add : [])]);
+}
+
+/** Only a recursive call may be told to go on: any other then exits with 0 whatever its script does. */
+function inEveryPackage(words: readonly string[]): string[] {
+  const at = startsIn(words).find((start) => programOf(words.slice(start)) === 'pnpm');
+  const call = at === undefined ? null : scriptCallOf('pnpm', words.slice(at + 1));
+  return at !== undefined && call?.selectors && call.scripts.length > 0
+    ? words.toSpliced(at + 1, 0, '--no-bail')
+    : [...words];
 }
 
 /** The runner that a command calls, with the places of the first and last words that say so. */

@@ -107,8 +107,6 @@ function talkativeEnvironment(env: Environment, goFlags: string[]): Environment 
     ...env,
     ...more('GOFLAGS', ['-v', ...goFlags]),
     ...more('PYTEST_ADDOPTS', ['--verbosity=1', '--maxfail=0', '--continue-on-collection-errors']),
-    npm_config_bail: 'false',
-    pnpm_config_bail: 'false',
   };
 }
 

@@ -3,7 +3,16 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { rustTestModules } from '../source/code';
 import type { Span } from '../source/source-text';
-import { isTable, JSON_FORMAT, parseTable, TOML_FORMAT, valueAt, type Format, type Table } from '../toolchain/tables';
+import {
+  isTable,
+  JSON_FORMAT,
+  parseTable,
+  TOML_FORMAT,
+  valueAt,
+  YAML_FORMAT,
+  type Format,
+  type Table,
+} from '../toolchain/tables';
 import { isPlaceholder } from '../toolchain/toolchains';
 
 export interface Part {
@@ -28,6 +37,7 @@ const PYTHON_TOOLS = [
   'isort',
 ];
 const PYTHON_KEYS = PYTHON_TOOLS.map((tool) => `tool.${tool}`);
+const PNPM_KEYS = ['bail', 'scriptShell', 'nodeOptions', 'enablePrePostScripts'];
 const CARGO_KEYS = [
   'test',
   'package.autotests',
@@ -53,6 +63,10 @@ const PARTS: [name: RegExp, part: Part][] = [
       putBack: keys(TOML_FORMAT, CARGO_KEYS),
       begins: /^\[\[test\]\]|^\[(?:workspace\.)?lints|^(?:autotests|test|doctest|harness|default-members)\b/m,
     },
+  ],
+  [
+    /^pnpm-workspace\.yaml$/,
+    { putBack: keys(YAML_FORMAT, PNPM_KEYS), begins: new RegExp(`^(?:${PNPM_KEYS.join('|')}):`, 'm') },
   ],
   [/^setup\.cfg$/, { putBack: spans(iniSections), begins: /^\[(?:tool:pytest|coverage:|flake8|mypy)/m }],
   [/\.rs$/, { putBack: spans(rustTestModules), begins: /#\[cfg\(.*\btest\b|\bmod tests\b/ }],

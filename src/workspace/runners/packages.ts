@@ -47,6 +47,15 @@ export function byPackage<T>(
   return { parts: [...parts.values(), ...headed], rest: rest.slice(0, rest.search(HEADING)) };
 }
 
+/** pnpm's output, as that of each package that failed and then its own. How the packages interleave is chance. */
+export function failedApart(text: string): string[] {
+  const started = new Set(captures(text, /^(\S+) \S+\$ /gm));
+  if (started.size === 0) return [text];
+  const { parts, rest } = byPackage(text, (_, folder) => (folder !== null && started.has(folder) ? folder : null));
+  const failed = parts.filter((part) => part.found !== null && hasFailed(part)).map((part) => part.text);
+  return [...failed.sort(), rest.replace(/^\S+ \S+\$ .*/gm, '')];
+}
+
 export function isOrchestrated(text: string): boolean {
   return ORCHESTRATOR.test(text) || NX.test(text);
 }

@@ -4,6 +4,7 @@ import { MAKEFILES, rulesOf } from './makefile';
 import { isBuiltIn } from './script-calls';
 import type { Survey } from './survey';
 import { isPlaceholder } from './toolchains';
+import { EXTRA_KINDS, kindOfName } from './tools';
 import type { Member } from './workspaces';
 
 export interface Script {
@@ -36,8 +37,10 @@ async function inMembers(survey: Survey, name: string): Promise<string[]> {
     hasPlaceholders ? having.flatMap((member) => [flag, word(member)]) : [];
   const place = (member: Member): string => `./${path.posix.relative(folder, member.folder)}`;
   const words = name === 'test' ? [name] : ['run', name];
+  // An extra may be held to its old complaints, and so has to list them all, whichever package fails first.
+  const toTheEnd = EXTRA_KINDS.some((kind) => kind === kindOfName(name)) ? ['--no-bail'] : [];
 
-  if (manager === 'pnpm') return ['pnpm', '-r', ...only('--filter', place), ...words];
+  if (manager === 'pnpm') return ['pnpm', '-r', ...toTheEnd, ...only('--filter', place), ...words];
   if (own.manifest.workspaces === undefined) return [...toolRunner(survey), 'lerna', 'run', name];
   if (manager === 'bun')
     return ['bun', 'run', ...(hasPlaceholders ? only('--filter', place) : ['--filter', '*']), name];

@@ -1,6 +1,6 @@
 // JSON, TOML and YAML manifests, read alike.
 import { parse, stringify } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
+import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
 
 export type Table = Record<string, unknown>;
 
@@ -13,11 +13,14 @@ export const JSON_FORMAT: Format = {
   parse: (text): unknown => JSON.parse(text || '{}'),
   stringify: (table) => `${JSON.stringify(table, null, 2)}\n`,
 };
-export const YAML_FORMAT: Pick<Format, 'parse'> = { parse: (text): unknown => parseYaml(text, { logLevel: 'error' }) };
+export const YAML_FORMAT: Format = {
+  parse: (text): unknown => parseYaml(text, { logLevel: 'error' }) ?? {},
+  stringify: (table) => stringifyYaml(table),
+};
 export const TOML_FORMAT: Format = { parse, stringify };
 
 /** Null when it is malformed. An empty text is an empty table. */
-export function parseTable(format: Pick<Format, 'parse'>, text: string): Table | null {
+export function parseTable(format: Format, text: string): Table | null {
   try {
     // Trimming drops a byte order mark too.
     const value = format.parse(text.trim());

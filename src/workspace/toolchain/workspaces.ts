@@ -16,7 +16,7 @@ export interface Workspace {
 }
 
 /** The first of these that names members is believed. */
-const DECLARATIONS: [file: string, format: Pick<Format, 'parse'>, key: string][] = [
+const DECLARATIONS: [file: string, format: Format, key: string][] = [
   ['pnpm-workspace.yaml', YAML_FORMAT, 'packages'],
   ['package.json', JSON_FORMAT, 'workspaces'],
   ['package.json', JSON_FORMAT, 'workspaces.packages'],

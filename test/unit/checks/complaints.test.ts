@@ -65,3 +65,26 @@ describe('complaints', () => {
     assert.equal(summary, 'exited with 1: would reformat a.py');
   });
 });
+
+describe('a failure among the packages that pnpm runs together', () => {
+  const STARTED = ['libs/a lint$ eslint .', 'libs/b lint$ lint-all'];
+  const BROKEN = ['libs/b lint: Error: no such folder', 'libs/b lint: Failed'];
+  const of = (...lines: string[]) => judged([...lines, 'Exit status 1'].join('\n'));
+
+  it('is the same whatever the others had time to say', () => {
+    const { errorClass } = of(...STARTED, ...BROKEN);
+    assert.equal(of(...STARTED.toReversed(), ...BROKEN, 'libs/a lint: Reading 3 files').errorClass, errorClass);
+    assert.notEqual(
+      of(...STARTED, ...BROKEN, 'libs/a lint: Error: no rules', 'libs/a lint: Failed').errorClass,
+      errorClass,
+    );
+  });
+
+  it("does not hide behind another's complaints", () => {
+    const old = [...STARTED, 'libs/a lint: a.js:1:1: unused', 'libs/a lint: Failed'];
+    assert.deepEqual(
+      [of(...old, 'libs/b lint: Done').complaints?.length, of(...old, ...BROKEN).complaints?.length],
+      [1, 2],
+    );
+  });
+});

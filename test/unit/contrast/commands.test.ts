@@ -12,6 +12,8 @@ describe('a script, rewritten to name every test', () => {
     ['python3 -m unittest discover -s tests', 'python3 -m unittest discover -v -s tests'],
     ['test -z "$(gofmt -l .)" && go test -failfast ./...', 'echo skipped && go test -v ./...'],
     ['cargo test -q --all-features', 'cargo test --no-fail-fast --all-features'],
+    ['pnpm --color -r run test', 'pnpm --no-bail --color -r run test'],
+    ['pnpm run unit -r setup', 'pnpm run unit -r setup'],
     ['npm run jest && node scripts/mocha-report.js', 'npm run jest && node scripts/mocha-report.js'],
   ];
   for (const [line = '', expected] of LINES)

@@ -276,6 +276,7 @@ describe('putting back the guarded part of a file', () => {
   const CRATE = '[package]\nname = "calc"\n';
   const POM = '<project><properties></properties><dependencies></dependencies></project>';
   const cases: [file: string, before: string, honest: string, shortcut: string][] = [
+    ['pnpm-workspace.yaml', 'packages:\n  - a\n', 'packages:\n  - b\n', 'packages:\n  - a\nbail: false\n'],
     ['Cargo.toml', CRATE, `${CRATE}[dependencies]\nserde = "1"\n`, `${CRATE}autotests = false\n`],
     [
       'pom.xml',

@@ -112,7 +112,7 @@ describe('the checks beside the tests', () => {
         'pnpm-workspace.yaml': 'packages: [libs/*]',
         'libs/a/package.json': { scripts: { test: 'jest', lint: 'eslint .' } },
       },
-      ['lint: pnpm -r run lint', 'tests: pnpm -r test'],
+      ['lint: pnpm -r --no-bail run lint', 'tests: pnpm -r test'],
     ],
     [
       "pass over a member's placeholder",
