@@ -119,6 +119,14 @@ describe('a loss', () => {
     assert.deepEqual([state(), w.git('status', '--short')], [before, ' M list.txt\n?? notes.txt\n']);
   });
 
+  it("of lines right beside the worker's is one too, and restore keeps both", async () => {
+    const w = sample({ write: { 'list.txt': 'run\n' }, reply: DONE }, { reply: DONE });
+    w.git('commit', '-qm', 'One line', w.write('list.txt', 'one\n'));
+    w.write('list.txt', 'one\nMine\n');
+    succeeded(await w.decide(await w.belay(...RUN), 'scope', 'restore'));
+    assert.equal(w.read('list.txt'), 'run\nMine\n');
+  });
+
   it("is not the person's own amend beside a worktree", async () => {
     const w = sample({ ...WORK, hold: 'turn' });
     const { done } = w.start(...RUN, ...WORKTREE);
