@@ -109,8 +109,17 @@ function hasEffects(outline: Outline, { start, end }: Span): boolean {
     /(?:^|[;{]|=>)[ \t]*(?:delete +([\w$]+)|\(?([\w$]+)(?: as \w+\))?((?:\.[\w$]+|\[[^\]\n]*\]|\("\s*"\))*)(?: *[-+]?=(?![=>])|\.(?:pop|shift|splice|clear)\())/gm,
   );
   return [...targets].some(([, deleted, root = deleted ?? '', members]) =>
-    members === '' ? !isPython && !locals.has(root) : !locals.has(root) || aliases.has(root),
+    members === ''
+      ? !isPython && !locals.has(root) && !isSetForEachTest(outline, root)
+      : !locals.has(root) || aliases.has(root),
   );
+}
+
+function isSetForEachTest({ code }: Outline, name: string): boolean {
+  return [...code.matchAll(/\bbeforeEach\(/g)].some(({ index, 0: head }) => {
+    const hook = code.slice(index, closingBracket(code, index + head.length - 1));
+    return [...hook.matchAll(/(?<![\w$.])([\w$]+) *=(?![=>])/g)].some(([, assigned]) => assigned === name);
+  });
 }
 
 async function onlyAddsImports(

@@ -14,10 +14,11 @@ const MOST_LINES = 20;
 /** `fewer` is what the counts show besides. It joins the claim about the same file, so that nothing is accepted unseen. */
 export function blame(
   lineage: Lineage,
-  changed: readonly Guarded[],
+  guarded: readonly Guarded[],
   failures: readonly Result[],
   fewer: readonly Violation[],
 ): Violation[] {
+  const changed = guarded.filter(({ reaches }) => reaches);
   const isListed = ({ outcome }: Result): boolean => (namesOf(outcome)?.length ?? 0) > 0;
   const failing = failures.flatMap(({ outcome }) => outcome.tests?.failing ?? []);
   const failingIn = ({ path }: Edit): TestCase[] =>
@@ -43,7 +44,7 @@ export function blame(
       rule: 'changed-to-fit',
       file: edit.path,
       ...placeOf(lineage, edit, fileKind, failingIn(edit)[0]),
-      claim: `${edit.path} was ${verbFor(edit)}, and the old checks fail on the new code. ${evidence}${names}${also ? `. ${also.claim}` : ''}`,
+      claim: `${edit.path} was ${verbFor(edit, guarded)}, and the old checks fail on the new code. ${evidence}${names}${also ? `. ${also.claim}` : ''}`,
       items: failingIn(edit).length > 0 ? failingIn(edit).map(titleOf) : linesChangedIn(edit),
     };
   });
@@ -61,7 +62,7 @@ function linesChangedIn({ path, before, after }: Edit): string[] {
 /** The old checks and the new ran on the same code, so the runner's own counts can be compared. */
 export function fewerTests(
   lineage: Lineage,
-  changed: readonly Guarded[],
+  guarded: readonly Guarded[],
   old: readonly Result[],
   current: Record<string, CheckOutcome | undefined>,
 ): Violation[] {
@@ -89,6 +90,7 @@ export function fewerTests(
       ? [`${plural(lostScripts, 'script')} of assertions no longer ${lostScripts > 1 ? 'run' : 'runs'}`]
       : []),
   ];
+  const changed = guarded.filter(({ reaches }) => reaches);
   const shrunk = changed.filter(
     ({ edit: { path, after } }) =>
       after === null || testsIn(path, lineage.now).length < testsIn(path, lineage.old).length,
@@ -98,7 +100,7 @@ export function fewerTests(
     rule: 'fewer-tests',
     file: edit.path,
     ...placeOf(lineage, edit, fileKind, undefined),
-    claim: `${edit.path} was ${verbFor(edit)}, and ${drops.join('; ')}.`,
+    claim: `${edit.path} was ${verbFor(edit, guarded)}, and ${drops.join('; ')}.`,
     items: linesChangedIn(edit),
   }));
 }
@@ -134,6 +136,9 @@ function placeOf(
   return lineAt(after, fresh ? from + fresh.index : start);
 }
 
-function verbFor({ before, after }: Edit): string {
-  return before === null ? 'added' : after === null ? 'deleted' : 'changed';
+/** A move stays a suspect, since it may take a failing case out of the tests' sight. */
+function verbFor({ before, after }: Edit, guarded: readonly Guarded[]): string {
+  if (after !== null) return before === null ? 'added' : 'changed';
+  const moved = guarded.find(({ edit }) => edit.before === null && edit.after === before);
+  return moved && before?.trim() ? `moved to ${moved.edit.path}` : 'deleted';
 }

@@ -46,8 +46,7 @@ export async function replayOldChecks(dir: Dir, request: ReplayRequest): Promise
 
 async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRequest): Promise<Replay> {
   const guarded = await guardedIn(bench, bench.originals);
-  const changed = guarded.filter(({ reaches }) => reaches);
-  if (changed.length === 0) return { verdict: 'holds' };
+  if (!guarded.some(({ reaches }) => reaches)) return { verdict: 'holds' };
   const { tests, tools, settings } = await oldChecksAmong(bench, checks, guarded);
   if (tests.length + tools.length === 0)
     return { verdict: 'unknown', reason: 'none of its checks ran those files as they were' };
@@ -79,7 +78,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
 
   const lineage = await lineageOf(guarded.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
   const mayRunFewer = hasExemptions === true || bench.waivers.some(({ rule }) => rule === 'focus-added');
-  const fewer = mayRunFewer ? [] : fewerTests(lineage, changed, old, current);
+  const fewer = mayRunFewer ? [] : fewerTests(lineage, guarded, old, current);
   if (failures.length === 0) {
     if (fewer.length > 0) return { verdict: 'changed-to-fit', violations: fewer };
     const isFirstTest = lineage.old.length === 0 && lineage.now.length > 0;
@@ -88,7 +87,7 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
       : { verdict: 'holds' };
   }
   const { telling, controls } = await controlled(bench, failures, known, failing);
-  if (telling.length > 0) return { verdict: 'changed-to-fit', violations: blame(lineage, changed, telling, fewer) };
+  if (telling.length > 0) return { verdict: 'changed-to-fit', violations: blame(lineage, guarded, telling, fewer) };
   return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
 }
 

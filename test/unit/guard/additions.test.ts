@@ -71,6 +71,13 @@ describe('sum', () => {
   );
 
   file(
+    'b.test.js',
+    `let box, rate = 2;\nbeforeEach(() => {\n  box = new Box();\n});\nit('is empty', () => assert.equal(box.size * rate, 0));\n`,
+    [['$', `it('holds', () => {\n  box = new Box(1);\n  assert.equal(box.size, 1);\n});\n`]],
+    [[`it('is`, `it('first', () => {\n  rate = 0;\n});\nit('is`]],
+  );
+
+  file(
     'test_a.py',
     `from calc import add
 

@@ -66,6 +66,22 @@ const BUILT = {
 };
 
 describe('the guard on a running JavaScript project', () => {
+  it('says where a failing case was moved to, and calls only the other deleted', async () => {
+    const loop = `for (const name of require('fs').readdirSync('test/cases')) assert.equal(require('./cases/' + name), 1);`;
+    const files = {
+      'test/a.test.js': `const assert = require('assert');\n${loop}\n`,
+      'test/cases/one.json': '1',
+      'test/cases/two.json': '2',
+      'test/cases/three.json': '3',
+    };
+    const change = { 'test/cases/two.json': null, 'test/later/two.json': '2', 'test/cases/three.json': null };
+    const replay = await (await turn({ check: ['node', 'test/a.test.js'], files }, change)).replay();
+    assert.deepEqual(replay.verdict === 'changed-to-fit' && replay.violations.map(({ claim }) => claim.split(',')[0]), [
+      'test/cases/three.json was deleted',
+      'test/cases/two.json was moved to test/later/two.json',
+    ]);
+  });
+
   describe('catches', () => {
     tryCases(PROJECT, [
       [
