@@ -33,7 +33,9 @@ const CROSSED = /^[*_]*(?:~~(?:(?!~~).)+(?:~~|$)|~[^~]+~|<(del|s|strike)>.+?<\/\
 /** Any other words after a struck title are what replaces it. */
 const REMARK =
   /^(?:$|[^\p{L}\p{N}\s`→>]|(?:dropped|cancell?ed|removed|skipped|obsolete|deferred|postponed|moved|superseded|duplicate|not|no longer|won['’]?t|n\/a|out of scope)\b)/iu;
-const SAYS_DONE = /[✅✔✓]|[([](?:[Dd]one|[Cc]ompleted?)[)\]]|\b(?:DONE|COMPLETED?)\W*$/u;
+/** Within a sentence, as in "Show ✅ beside each" or "Mark orders as DONE", these are the work itself. */
+const SAYS_DONE =
+  /(?<!\p{L}\s*)[✅✔✓]|[✅✔✓](?!\ufe0f?\s*(?!done|complete)\p{Ll})|[([](?:[Dd]one|[Cc]ompleted?)[)\]]|(?<!\b(?:as|to|is|are|when|status|state|it|them) \W*)\b(?:DONE|COMPLETED?)\W*$/u;
 
 /** A title without the emphasis or the emoji that it starts with. */
 export function bare(title: string): string {

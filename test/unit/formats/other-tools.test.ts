@@ -262,6 +262,16 @@ describe("other tools' plans", () => {
     );
   });
 
+  it('tells a heading that says it is done from one about being done', () => {
+    const done = ['✅ a', 'a ✔️ done', 'a ✅ (merged)', 'a - DONE', 'a COMPLETE'];
+    const open = ['Show ✅ beside each', 'Mark orders as DONE', 'Set the status to `COMPLETE`'];
+    const { tasks } = contractIn([...done, ...open].map((title, at) => `## Task ${at + 1}: ${title}`).join('\n'));
+    assert.deepEqual(
+      tasks.map(({ deliverable }) => deliverable.replace(/.*: /, '')),
+      open,
+    );
+  });
+
   it('counts every box, and makes what is out of scope a non-goal', () => {
     const { items, contract } = parse('- [ ] a\n- [ ] ~~b~~\n## Verification\n- [x] c\n## Out of scope\n- [ ] d');
     assert.deepEqual([items, contract?.non_goals], [{ total: 4, done: 1 }, ['d']]);
