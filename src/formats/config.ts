@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { FileError, type Problem, UserError } from '../core/base/errors';
 import { completeCheck } from '../core/contract/check-rules';
@@ -80,6 +81,9 @@ function userConfigFile(env: Environment): string | undefined {
 async function loadLayer(file: string, context: LayerContext, mustExist = false): Promise<ConfigLayer> {
   const text = await readTextFile(file).catch((error: unknown) => {
     if (mustExist || !isMissing(error)) throw error;
+    const misnamed = file.replace(/yaml$/, 'yml');
+    if (existsSync(misnamed))
+      throw new UserError(`${misnamed} would not be read. Rename it to ${path.basename(file)}.`);
     return '';
   });
   const { layer, problems } = parseLayer(text, context);

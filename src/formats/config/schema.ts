@@ -128,7 +128,10 @@ const check = CHECK_SCHEMA.extend({
 });
 
 export const CONFIG_SCHEMA = z.strictObject({
-  agents: optional(z.record(z.string(), agent), 'Agents by name. claude and codex are predefined. Not in .belay.yaml.'),
+  agents: optional(
+    z.record(z.string(), agent),
+    'Agents by name. claude, codex, copilot, gemini, qwen and opencode are predefined. Not in .belay.yaml.',
+  ),
   roles: optional(roles, 'Which agent plays each role.'),
   fallbacks: optional(fallbacks, 'Agents that take over from one that has to be waited for longer than 5 minutes.'),
   escalation: optional(z.array(name), 'Agents that get a stalled task before it blocks, from weaker to stronger.'),
