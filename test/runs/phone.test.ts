@@ -91,7 +91,11 @@ describe('a phone', () => {
     const phone = phoneOn(`http://127.0.0.1:${port}`);
     const w = world({ worker: [QUESTION, FIX] }, { config: { notify: { ntfy: phone.ntfy } } });
     exits(await w.belay('queue', 'add', ...FAST.slice(1)), 0);
-    const [{ run }] = (await w.belay('queue', 'run')).items;
+    const {
+      items: [{ run }],
+      stderr,
+    } = await w.belay('queue', 'run');
+    assert.match(stderr, /Q1 {2}Your phone was not told[^]*Q1 waits/);
     assert.match((await w.belay('status', run)).json.notices.join(), /phone was not told.*could not be reached/);
 
     const { done, child } = w.start('queue', 'run', '--wait');

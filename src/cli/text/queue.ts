@@ -45,8 +45,10 @@ function detailsOf({ run, standing, outcome, branch, pullRequest, note }: QueueI
 /** The questions that wait, and what gets the queue going. */
 export function queueAdvice({ items, driver, budget }: Queue, suggest: Session['suggest']): Line[] {
   // The queue resumes a run itself, so only the questions are wanted of a run's own advice.
-  const questions = items.flatMap(({ run, state }) =>
-    run && state === 'waiting' ? nextSteps({ ...run, actions: ['decide'] }, suggest) : [],
+  const questions = items.flatMap(({ id, run, state }): Line[] =>
+    run && state === 'waiting' && run.decisions.length > 0
+      ? ['', `${id} waits for you.`, ...nextSteps({ ...run, actions: ['decide'] }, suggest)]
+      : [],
   );
   const isSpent = budget !== null && budget.spentUsd >= budget.maxUsd;
   const isDue = ({ standing, outcome, note }: QueueItem): boolean =>

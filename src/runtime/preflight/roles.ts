@@ -63,7 +63,7 @@ export async function requireAgents(setup: Setup, where: Where): Promise<void> {
   }
 }
 
-/** What the person should know before the start: who is billed by a key, and which limits can stop nothing. */
+/** To be known before the start: who is billed by a key, which limits can stop nothing, and that no phone will ring. */
 export function cautionsFor(setup: Setup, env: Environment): string[] {
   if (setup.policy.verdictOnly) return [];
   const { agents, fallbacks = {}, escalation = [] } = setup.settings;
@@ -82,7 +82,9 @@ export function cautionsFor(setup: Setup, env: Environment): string[] {
     if (reports === null) return `${name} may not report its usage, and then no cost or token limit can bind it.`;
     return hasCost ? [] : `${name} reports tokens and no cost, so the cost limit cannot bind it.`;
   });
-  return [...metered, ...unbound];
+  const token = setup.settings.notify.ntfy?.token_env;
+  const unheard = token !== undefined && !env[token] ? [`${token} is not set, so your phone will not be told.`] : [];
+  return [...metered, ...unbound, ...unheard];
 }
 
 function neededAgents(setup: Setup): string[] {

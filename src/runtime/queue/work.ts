@@ -7,6 +7,7 @@ import { send } from '../driver/requests';
 import { requireLogin } from '../github/api';
 import { acquire, dial } from '../store/lock';
 import { type Project, runDir } from '../store/project';
+import { readRun } from '../store/runs';
 import { queueDir, watchStored } from './folder';
 import { beginItem, resumeItem, shipItem, type Terms } from './item-run';
 import { ParkedRuns } from './parked';
@@ -152,7 +153,7 @@ class Shift {
       const driver = await (entry.run
         ? resumeItem(this.#project, entry, terms)
         : beginItem(this.#project, entry, earlier, terms));
-      if (driver) await this.#follow(entry, driver);
+      if (driver) await this.#follow(entry, driver, say);
     } catch (error) {
       if (this.#stop.signal.aborted || error instanceof RunBusy) return;
       if (!(error instanceof UserError)) throw error;
@@ -165,7 +166,7 @@ class Shift {
   }
 
   /** Whoever pauses or cancels the run that is under way means the queue too. */
-  async #follow({ id }: Entry, driver: Driver): Promise<void> {
+  async #follow({ id, run }: Entry, driver: Driver, say: Terms['say']): Promise<void> {
     const { signal } = this.#stop;
     let stopping: Promise<unknown> | undefined;
     const stop = (): void => {
@@ -178,6 +179,9 @@ class Shift {
     try {
       await changeItem(this.#project, id, { begun: true });
       const { end, paused, updatedAt } = await driver.finished;
+      // This notice is given as the driver closes, after its last news.
+      const { notices } = (await readRun(this.#project, driver.id)).run;
+      for (const { code, text } of notices.slice(run?.notices.length)) if (code === 'notify-failed') say(text);
       // A success is still to be shipped.
       this.#left.set(id, end?.outcome === 'succeeded' || end?.outcome === 'planned' ? undefined : updatedAt);
       if (end?.outcome === 'cancelled') this.#stop.abort('cancel');

@@ -20,7 +20,7 @@ async function setUp(installed: string, configuration: object = {}) {
     folder: '',
     host: { installDir: PROJECT_ROOT, env, name: 'a test' },
   });
-  return { ...SAMPLE, settings: { ...SAMPLE.settings, agents: config.agents, roles } };
+  return { ...SAMPLE, settings: { ...SAMPLE.settings, agents: config.agents, notify: config.notify, roles } };
 }
 
 const MINE = { agents: { mine: { type: 'acp', command: ['mine'] } } };
@@ -58,6 +58,16 @@ describe('the cautions before a run', () => {
     const setup = await setUp('claude codex gemini');
     const settings = { ...setup.settings, fallbacks: { worker: ['gemini'] } };
     assert.match(cautionsFor({ ...setup, settings }, { GEMINI_API_KEY: 'key' }).join(), /^gemini is metered/);
+  });
+
+  it("name the variable that lacks the phone's token", async () => {
+    const setup = await setUp('claude codex', {
+      notify: { ntfy: { url: 'http://127.0.0.1', topic: 't', token_env: 'T' } },
+    });
+    assert.deepEqual(
+      [cautionsFor(setup, {}), cautionsFor(setup, { T: 'tk' })],
+      [['T is not set, so your phone will not be told.'], []],
+    );
   });
 
   it('say which limits cannot bind', async () => {
