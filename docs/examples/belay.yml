@@ -58,7 +58,9 @@ jobs:
         run: |
           mkdir -p "$RUNNER_TEMP/belay"
           belay report > "$RUNNER_TEMP/belay/report.md"
-          belay report --format sarif > "$RUNNER_TEMP/belay/findings.sarif"
+          # Only what is still open should become an alert.
+          open='.runs[0].results |= map(select(.kind == "fail" and .suppressions == []))'
+          belay report --format sarif | jq "$open" > "$RUNNER_TEMP/belay/findings.sarif"
           tree=$(belay status --json | node -p 'JSON.parse(fs.readFileSync(0)).tree')
           git diff --binary HEAD "$tree" > "$RUNNER_TEMP/belay/changes.patch"
           cat "$RUNNER_TEMP/belay/report.md" >> "$GITHUB_STEP_SUMMARY"

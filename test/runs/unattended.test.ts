@@ -6,7 +6,7 @@ import path from 'node:path';
 import { parse } from 'yaml';
 import { ensureCondaTool } from '../../scripts/install-tools.js';
 import { PROJECT_ROOT } from '../support/scratch';
-import { BELAY, FIX, GOAL, PROJECT, world } from '../support/world';
+import { AGAIN, APPROVE, BELAY, finding, GOAL, PROJECT, reject, world } from '../support/world';
 import { isolate } from '../unit/cli/support';
 
 const WORKFLOW = path.join(PROJECT_ROOT, 'docs/examples/belay.yml');
@@ -18,13 +18,21 @@ describe('the example workflow', () => {
     assert.deepEqual([status, stdout.toString()], [0, '']);
   });
 
-  it('runs a contract, and leaves a report, SARIF and a patch', () => {
+  it('runs a contract, and leaves a report, SARIF and a patch', function () {
+    this.timeout(600_000);
     const contract = JSON.stringify({ objective: GOAL, checks: [{ id: 'unit', command: ['node', '--test'] }] });
-    const w = isolate(world({ worker: [FIX] }, { files: { ...PROJECT, 'contracts/sum.yaml': contract } }), {
-      belay: `exec '${process.execPath}' '${BELAY}' "$@"`,
-      mkdir: 'exec /bin/mkdir "$@"',
-      cat: 'exec /bin/cat "$@"',
-    });
+    const w = isolate(
+      world(
+        { worker: [AGAIN], reviewer: [reject(finding()), APPROVE] },
+        { files: { ...PROJECT, 'contracts/sum.yaml': contract } },
+      ),
+      {
+        belay: `exec '${process.execPath}' '${BELAY}' "$@"`,
+        jq: `exec '${ensureCondaTool('jq')}/bin/jq' "$@"`,
+        mkdir: 'exec /bin/mkdir "$@"',
+        cat: 'exec /bin/cat "$@"',
+      },
+    );
     const summary = path.join(w.base, 'summary.md');
     const env = { ...w.env, CONTRACT: 'contracts/sum.yaml', RUNNER_TEMP: w.base, GITHUB_STEP_SUMMARY: summary };
     const steps: { name?: string; run: string }[] = parse(fs.readFileSync(WORKFLOW, 'utf8')).jobs.contract.steps;
@@ -33,7 +41,9 @@ describe('the example workflow', () => {
     }
     const kept = (file: string) => fs.readFileSync(path.join(w.base, 'belay', file), 'utf8');
     assert.match(fs.readFileSync(summary, 'utf8'), /succeeded/);
-    assert.equal(JSON.parse(kept('findings.sarif')).version, '2.1.0');
+    const { version, runs } = JSON.parse(kept('findings.sarif'));
+    assert.match(kept('report.md'), /Strings are joined/);
+    assert.deepEqual([version, runs[0].results], ['2.1.0', []]);
     assert.match(kept('changes.patch'), /^\+exports\.sum = \(a, b\) => a \+ b;$/m);
   });
 });
