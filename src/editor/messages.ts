@@ -10,11 +10,15 @@ import { label } from './safe-text';
 export type Buttons = Record<string, [command: CommandId, ...args: unknown[]] | (() => Promise<void>)>;
 
 const MAX_MESSAGE_CHARS = 900;
+/** VS Code cuts a notification to one line unless it has a button. */
+const ONE_LINE_CHARS = 55;
 
 /** Resolves when the notification is closed, which may be never, so a command should not wait for it. */
 export async function notify(level: 'info' | 'warning' | 'error', text: string, buttons: Buttons = {}): Promise<void> {
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
-  const title = await { info, warning, error }[level](label(text, MAX_MESSAGE_CHARS), ...Object.keys(buttons));
+  const titles = Object.keys(buttons);
+  if (titles.length === 0 && text.length > ONE_LINE_CHARS) titles.push('OK');
+  const title = await { info, warning, error }[level](label(text, MAX_MESSAGE_CHARS), ...titles);
   const pressed = title === undefined ? undefined : buttons[title];
   await (Array.isArray(pressed) ? execute(...pressed) : pressed?.());
 }

@@ -19,6 +19,17 @@ export function markdownText(text: string): string {
     .replace(/[ \t]*\n[ \t]*/g, '  \n');
 }
 
+/** The same on one line, for a table or a list. */
+export function cell(text: string): string {
+  return markdownText(text.replace(/\s+/g, ' '));
+}
+
+/** Its cells are Markdown. Without rows there is no table. */
+export function table(headings: string[], rows: string[][]): string {
+  const lines = rows.length === 0 ? [] : [headings, headings.map(() => '---'), ...rows];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
 /** A fenced block that nothing in `code` can close. */
 export function codeBlock(code: string): string {
   const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

@@ -59,7 +59,7 @@ describe('History', () => {
     shelf = new HistoryShelf(unheard, () => void draw());
     await draw();
     await w.belay('ship', '--branch', 'sum');
-    await until(() => drawn.startsWith('Succeeded · shipped'), 'the row to say shipped');
+    await until(() => drawn.startsWith('Shipped'), 'the row to say shipped');
     await w.belay('undo');
     await until(() => drawn.startsWith('Undone'), 'the row to say undone');
   });

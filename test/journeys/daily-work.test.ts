@@ -234,14 +234,23 @@ describe('daily work in the editor', function () {
   });
 
   it('goes on when a terminal steers and answers its run, and compares the result with another', async () => {
-    script({ worker: [{ reply: { status: 'question', summary: 'Which base?' } }, AGAIN] });
+    const asks = (summary: string) => ({ reply: { status: 'question', summary } });
+    script({ worker: [asks('Which base?'), AGAIN], 'worker:OTHER': [asks('Which key?')] });
     await startLoop(wb, 'Add in any base', 'Quick loop');
     await status(wb, '1 decision');
+    await ui.plan.getByRole('button', { name: 'Pause' }).waitFor();
     const { id, decisions } = await w.belay('status');
+
+    await ui.toast('“Add in any base”: The worker on T1 asks').waitFor();
+    const contract = w.contract({ objective: 'Another goal', ...sample.graphOf({ OTHER: [] }) });
+    const other = await w.belay('run', '--from', contract, '--isolation', 'worktree');
+    await ui.toast('“Another goal”: The worker on OTHER asks').waitFor();
+    await w.belay('cancel', other.id);
+
     sample.exits(await w.belay('steer', id, 'Keep it short'), 0);
     sample.exits(await w.belay('decide', id, decisions[0].id, 'answer', '--note', 'Base ten'), 0);
     await status(wb, 'Succeeded');
-    assert.match(w.calls('worker')[1]?.prompt ?? '', /Base ten[^]*Keep it short/);
+    assert.match(w.calls('worker').at(-1)?.prompt ?? '', /Base ten[^]*Keep it short/);
 
     await ui.palette('Belay: Compare');
     await ui.pick(GOAL);

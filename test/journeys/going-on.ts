@@ -52,7 +52,7 @@ export function goingOn(wb: Desk): void {
     await ui.pick('New branch');
     await ui.enter('What should the branch be called?', 'beside');
     await ui.pick(GOAL);
-    await ui.toast('Shipped 1 file').waitFor();
+    await ui.toast('Committed on the branch beside').waitFor();
     assert.equal(w.git('show', 'beside:src/sum.js'), `${FIXED}${padding}`);
 
     await openFile(wb, 'sum.js');
@@ -111,13 +111,13 @@ export function goingOn(wb: Desk): void {
     await ui.palette('View: Close Editor');
     await ui.pick('Add, and say so');
     await press(ui.dialog('Ship .env, which may hold a secret?'), 'Include and Ship');
-    await ui.toast('Shipped 3 files').waitFor();
+    await ui.toast('Committed as').waitFor();
     assert.equal(w.git('log', '--format=%s', `${start}..HEAD`), 'Add, and say so\n');
     assert.deepEqual([w.git('show', 'HEAD:src/sum.js'), w.git('status', '--porcelain')], [second, '']);
 
     await ui.showActivity('Explorer');
     const history = await ui.expand('Belay History');
-    await history.getByRole('treeitem', { name: `${GOAL} · Succeeded · shipped · 1 follow-up` }).waitFor();
+    await history.getByRole('treeitem', { name: `${GOAL} · Shipped · 1 follow-up` }).waitFor();
     await picture(wb, 'more-4-history');
   });
 }

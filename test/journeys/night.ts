@@ -34,7 +34,6 @@ export function nightShift(wb: Desk, github: () => GitHub): void {
         .getByRole('treeitem', { name: /Integers only\?/ })
         .waitFor();
       await picture(wb, 'queue-1-question');
-      await panelButton(wb, 'Answer').click();
       await ui.plan.getByRole('textbox', { name: 'Your answer' }).fill('Any number');
       await panelButton(wb, 'Answer').click();
       await press(ui.toast('The queue has stopped: 1 shipped'), 'Summary');

@@ -1,6 +1,7 @@
 // What the editor says, it does.
 import assert from 'node:assert/strict';
 import { startGitHub } from '../support/github-server';
+import { put } from '../support/scratch';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
 import { GREEN_TEST, openDesk } from './desk';
@@ -33,7 +34,7 @@ describe('plain dealing in the editor', function () {
     await ui.statusBar.getByText('Ln 2, Col 1').waitFor();
     w.write('.belay.yaml', 'rope: 3\n');
     await ui.palette('Belay: Set Up Project');
-    await markdownShows(wb, 'npm test: passed');
+    await markdownShows(wb, 'passed (1 test)');
     assert.match(w.read('.belay.yaml'), /^rope: 3\n[^]*checks:[^]*npm/);
     await picture(wb, 'set-up');
     w.git('add', '-A');
@@ -46,6 +47,13 @@ describe('plain dealing in the editor', function () {
     await panelHeading(wb, 'Succeeded');
     await panelShows(wb, /adds two/);
     await picture(wb, 'verify');
+
+    w.write('test/sum.test.js', GREEN_TEST.replace("test('adds'", "test.skip('adds'"));
+    await ui.palette('Belay: Verify Changes');
+    await ui.pick('Uncommitted changes');
+    await panelHeading(wb, 'Not verified');
+    await panelShows(wb, 'A skip marker was added');
+    await picture(wb, 'not-verified');
     assert.deepEqual(w.calls(), []);
   });
 
@@ -69,6 +77,10 @@ describe('plain dealing in the editor', function () {
     await ui.lens('Accept').first().waitFor();
     assert.equal(await ui.lens('Reject').count(), 0);
     await picture(wb, 'guard');
+    await panelButton(wb, 'View these changes').click();
+    await ui.tab('Changes of F-1 (1 file)').waitFor();
+    await page.locator('.multiDiffEntry', { hasText: 'test.skip' }).waitFor();
+    await panelButton(wb, 'F-1 · test/sum.test.js:4').click();
     await ui.lens('Restore').first().click();
     await press(ui.dialog('Restore F-1'), 'Restore');
     await ui.row(/^F-1 .* fixed/).waitFor();
@@ -121,7 +133,10 @@ describe('plain dealing in the editor', function () {
 
   it('says that a result is in a worktree until it is applied, and leads with an undo', async () => {
     const { ui, page } = wb;
-    script({ worker: [FIX] });
+    script({ worker: [{ write: { 'NOTES.md': 'Old\n' }, reply: DONE }, FIX] });
+    const old = await w.belay('run', 'An old goal', '--preset', 'quick', '--no-review');
+    // With these and the next run, it is no longer one of the newest five.
+    for (const n of [1, 2, 3, 4]) put(`${w.runDir(`${old.id}-${n}`)}/journal.jsonl`, 'Not a journal\n');
     sample.succeeded(await w.quick('--isolation', 'worktree'));
     await panelHeading(wb, 'Succeeded in a worktree');
     await panelShows(wb, 'Your files are unchanged');
@@ -137,11 +152,18 @@ describe('plain dealing in the editor', function () {
 
     await ui.showActivity('Explorer');
     const history = await ui.expand('Belay History');
-    await history.getByRole('treeitem', { name: /Succeeded · shipped/ }).waitFor();
+    await history.getByRole('treeitem', { name: /· Applied/ }).waitFor();
     await w.belay('undo');
     await panelHeading(wb, 'Undone');
     assert.equal(w.read('src/sum.js'), sample.BROKEN);
-    await history.getByRole('treeitem', { name: /· Undone/ }).waitFor();
+    await history
+      .getByRole('treeitem', { name: `${GOAL} · Undone` })
+      .first()
+      .waitFor();
+    await ui.pane('my repo').locator('.pane-header .title').click();
+    await history.getByRole('treeitem', { name: 'An old goal · Succeeded' }).waitFor();
+    await w.belay('ship', old.id, '--branch', 'old');
+    await history.getByRole('treeitem', { name: 'An old goal · Shipped' }).waitFor();
     await picture(wb, 'undone');
   });
 

@@ -45,10 +45,12 @@ export function Answers({
     setAsking(isOpen ? option.id : '');
   };
 
-  const asked = choice.options.find((option) => option.id === asking);
+  // With only one way to answer, and that in words, there is nothing to choose first.
+  const isSole = choice.options.length === 1;
+  const asked = choice.options.find((option) => option.note && (isSole || option.id === asking));
   if (asked) {
     const form = { option: asked, attached, note, setNote, focused: touched === asked.id };
-    return <NoteForm {...form} send={() => answer(asked)} cancel={() => ask(asked, false)} />;
+    return <NoteForm {...form} send={() => answer(asked)} cancel={isSole ? undefined : () => ask(asked, false)} />;
   }
   return (
     <div
@@ -60,7 +62,7 @@ export function Answers({
       {choice.options.map((option, index) => (
         <Fragment key={option.id}>
           <Button
-            primary={explained ? choice.options.length === 1 : index === 0}
+            primary={explained ? isSole : index === 0}
             title={option.consequence}
             disabled={disabled.includes(option.id)}
             focused={touched === option.id}
@@ -82,13 +84,13 @@ interface NoteFormProps {
   focused: boolean;
   setNote: (note: string) => void;
   send: () => void;
-  cancel: () => void;
+  cancel?: () => void;
 }
 
 function NoteForm({ option, attached, note, focused, setNote, send, cancel }: NoteFormProps): JSX.Element {
   const isEmpty = note.trim() === '' && attached === undefined;
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape') cancel();
+    if (event.key === 'Escape') cancel?.();
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isEmpty) send();
   };
   return (
@@ -99,7 +101,7 @@ function NoteForm({ option, attached, note, focused, setNote, send, cancel }: No
         <Button primary disabled={isEmpty} onClick={send}>
           {option.label}
         </Button>
-        <Button onClick={cancel}>Cancel</Button>
+        {cancel && <Button onClick={cancel}>Cancel</Button>}
       </div>
     </div>
   );

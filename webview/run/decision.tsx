@@ -3,8 +3,11 @@ import type { JSX } from 'preact';
 import type { PanelDecision } from '../../src/editor/plan-panel/messages';
 import { post, useRemembered } from '../host';
 import { Answers } from '../parts/answers';
-import { Excerpt, Link } from '../parts/basics';
+import { Excerpt, Few, Link } from '../parts/basics';
 import { Checkbox } from '../parts/controls';
+
+/** More would push the answers out of sight. */
+const MOST_PASSAGES = 6;
 
 export function Decision({ runId, decision }: { runId: string; decision: PanelDecision }): JSX.Element {
   const [unticked, setUnticked] = useRemembered<string[]>(`unticked ${decision.decision}`, []);
@@ -24,19 +27,9 @@ export function Decision({ runId, decision }: { runId: string; decision: PanelDe
   return (
     <section class="callout warn decision" aria-label={decision.title}>
       <h2>{decision.title}</h2>
-      {decision.passages.map(({ heading, text, finding }, index) =>
-        finding === undefined ? (
-          <p key={heading}>
-            {index > 0 && heading !== 'Details' && <span class="label">{heading}: </span>}
-            <Excerpt text={text} maxChars={2000} maxLines={30} />
-          </p>
-        ) : (
-          <div key={heading}>
-            <Link onClick={() => post({ type: 'open-finding', runId, finding })}>{heading}</Link>
-            <pre>{text}</pre>
-          </div>
-        ),
-      )}
+      <Few of={decision.passages} most={MOST_PASSAGES}>
+        {(passage) => <Passage runId={runId} decision={decision} passage={passage} />}
+      </Few>
       {decision.choosable.length > 0 && (
         <div class="ticks" role="group" aria-label="Findings to fix">
           {decision.choosable.map((id) => (
@@ -51,5 +44,31 @@ export function Decision({ runId, decision }: { runId: string; decision: PanelDe
         explained
       />
     </section>
+  );
+}
+
+interface PassageProps {
+  runId: string;
+  decision: PanelDecision;
+  passage: PanelDecision['passages'][number];
+}
+
+function Passage({ runId, decision: { decision }, passage }: PassageProps): JSX.Element {
+  const { heading, text, finding, isDiff } = passage;
+  if (finding === undefined && !isDiff) {
+    return (
+      <li>
+        {!['Question', 'Details', 'Finding'].includes(heading) && <span class="label">{heading}: </span>}
+        <Excerpt text={text} maxChars={2000} maxLines={30} />
+      </li>
+    );
+  }
+  const open = (): void =>
+    post(finding === undefined ? { type: 'open-changes', runId, decision } : { type: 'open-finding', runId, finding });
+  return (
+    <li>
+      <Link onClick={open}>{heading}</Link>
+      {text !== '' && <pre>{text}</pre>}
+    </li>
   );
 }

@@ -27,7 +27,7 @@ export function Live({ run }: { run: PanelRun }): JSX.Element {
           )}
         </ul>
         <Ties run={run} />
-        <Notices run={run} />
+        <Notices of={run.notices} />
       </div>
       <Tasks run={run} open />
       <Findings run={run} open />

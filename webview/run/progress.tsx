@@ -48,7 +48,7 @@ export function Totals({ run }: SectionProps): JSX.Element {
     run.tasks.length > 0 && ['Tasks done', `${doneOf(run)}/${run.tasks.length}`],
     run.checks.length > 0 && ['Checks pass', `${passingOf(run)}/${run.checks.length}`],
     ['Findings open', String(run.findings.filter(({ isOpen }) => isOpen).length)],
-    ['Cost', run.cost],
+    (run.report === null || run.callCount > 0) && ['Cost', run.cost],
   ].filter((total) => total !== false);
   return (
     <dl class="totals">
@@ -62,9 +62,9 @@ export function Totals({ run }: SectionProps): JSX.Element {
   );
 }
 
-export function Notices({ run }: SectionProps): JSX.Element {
+export function Notices({ of }: { of: string[] }): JSX.Element {
   return (
-    <Few of={run.notices.toReversed()} most={2}>
+    <Few of={of.toReversed()} most={2}>
       {(notice) => (
         <Item icon="info" tone="busy">
           <Excerpt text={notice} />
@@ -104,7 +104,7 @@ export function Tasks({ run, open }: SectionProps): JSX.Element | null {
 }
 
 export function Checks({ run, open }: SectionProps): JSX.Element | null {
-  if (run.checks.length === 0) return null;
+  if (run.checks.length + run.checkNotices.length === 0) return null;
   const failingFirst = run.checks.toSorted((a, b) => Number(a.result === 'pass') - Number(b.result === 'pass'));
   return (
     <Fold title="Checks" gist={`${passingOf(run)} of ${run.checks.length} pass`} open={open}>
@@ -116,6 +116,7 @@ export function Checks({ run, open }: SectionProps): JSX.Element | null {
           </Item>
         )}
       </Few>
+      <Notices of={run.checkNotices} />
     </Fold>
   );
 }

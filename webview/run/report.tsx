@@ -16,15 +16,17 @@ interface ReportProps {
 }
 
 export function Report({ run, report }: ReportProps): JSX.Element {
+  const hasOpenFindings = run.findings.some(({ isOpen }) => isOpen);
   return (
     <>
       <Overview run={run} report={report} />
       <Criteria runId={run.id} criteria={report.criteria} />
       <Proof rows={report.proof} />
+      {hasOpenFindings && <Findings run={run} open />}
       <Files run={run} report={report} />
       <Tasks run={run} open={run.tasks.some(({ status }) => status !== 'done' && status !== 'skipped')} />
       <Checks run={run} open />
-      <Findings run={run} open />
+      {!hasOpenFindings && <Findings run={run} open />}
       {report.reviews.length > 0 && (
         <Fold title="What the review examined">
           <Few of={report.reviews}>
@@ -72,7 +74,7 @@ function Overview({ run, report }: ReportProps): JSX.Element {
       {(run.state === 'blocked' || run.state === 'exhausted' || run.state === 'cancelled') && <Totals run={run} />}
       <Few of={report.shipped}>{(where) => <Item icon="git-commit">{where}</Item>}</Few>
       <Ties run={run} />
-      <Notices run={run} />
+      <Notices of={run.notices} />
       <p class="facts">
         <Link onClick={() => runCommand(run.id, 'report')}>Open the full report</Link> · {report.took}
         {run.callCount > 0 && ` · cost\u00a0${run.cost}`}

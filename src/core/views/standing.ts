@@ -52,6 +52,7 @@ const TITLES: Record<Exclude<Standing, 'running'> | RunPhase, string> = {
 
 export function titleOf(run: Run, standing: Standing): string {
   if (standing === 'undone' && run.undoneTo !== 0) return 'Partly undone';
+  if (standing === 'blocked' && run.policy.verdictOnly) return 'Not verified';
   if (standing === 'waiting' && run.decisions.some(({ kind }) => kind === 'attestation'))
     return 'Ready for you to sign';
   if (standing === 'waiting' && phaseOf(run) === 'approval') return TITLES.approval;

@@ -99,6 +99,8 @@ interface Parts {
   /** Pending only. */
   decisions: DecisionView[];
   notices: string[];
+  /** Those of `notices` that say which checks were left out, or held to no new failure. */
+  checkNotices: string[];
   usage: Usage;
   budget: Budget;
   calls: CallView[];
@@ -135,6 +137,8 @@ export function summaryOf(view: RunView): Summary {
     findings: () => findingViews(run, facts.actions.includes('reject')),
     decisions: () => decisionViews(run),
     notices: () => run.notices.map(({ text }) => text),
+    checkNotices: () =>
+      run.notices.flatMap(({ code, text }) => (['check-left-out', 'check-held'].includes(code) ? text : [])),
     usage: () => usageOf(run),
     budget: () => budgetView(run),
     calls: () => callViews(run),

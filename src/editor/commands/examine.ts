@@ -9,7 +9,7 @@ import { requireTrust, withCancellableProgress, withProgress } from '../messages
 import { REMEDIES } from '../remedies';
 import type { OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
-import { markdownText, paragraphs } from '../safe-text';
+import { cell, markdownText, paragraphs, table } from '../safe-text';
 import { configuredFor } from '../settings';
 import { choose } from '../start/ask';
 import { askFolder, projectAt } from '../start/workplace';
@@ -54,12 +54,15 @@ export async function setUpProject(projects: Projects, pages: Pages): Promise<vo
     }),
   );
   if (!result) return;
-  const items = result.trials.map((trial) => ({
-    name: trial.id,
-    level: levelOf(trial),
-    detail: `${commandLine(trial.command)}: ${trial.summary} (${duration(trial.durationMs)})`,
-  }));
-  const page = paragraphs(checklist('Project setup', items), ...describeInit(result).map(markdownText));
+  const rows = result.trials.map((trial) => [
+    cell(trial.id),
+    cell(commandLine(trial.command)),
+    LEVELS[levelOf(trial)],
+    trial.result === 'cannot-start' ? '' : duration(trial.durationMs),
+    cell(trial.summary),
+  ]);
+  const trials = table(['What', 'Command', 'Result', 'Time', 'Detail'], rows);
+  const page = paragraphs('# Project setup', trials, ...describeInit(result).map(markdownText));
   if (result.written.length > 0) await vscode.window.showTextDocument(projects.uriOf(result.file), { preview: false });
   await showRendered(pages.write('Project Setup.md', page));
 }
@@ -78,12 +81,11 @@ export async function audit({ project, run }: OpenRun, pages: Pages): Promise<vo
 }
 
 function checklist(verdict: string, items: Item[]): string {
-  const cell = (text: string): string => markdownText(text.replace(/\s+/g, ' '));
-  const rows = items.map(({ name, level, detail }) => `| ${cell(name)} | ${LEVELS[level]} | ${cell(detail)} |`);
+  const rows = items.map(({ name, level, detail }) => [cell(name), LEVELS[level], cell(detail)]);
   const remedies = items.flatMap(({ name, remedy }) => (remedy ? `- **${cell(name)}:** ${cell(remedy)}` : []));
   return paragraphs(
     `# ${verdict}`,
-    ['| What | Result | Detail |', '|---|---|---|', ...rows].join('\n'),
+    table(['What', 'Result', 'Detail'], rows),
     remedies.length > 0 && `## What to do\n\n${remedies.join('\n')}`,
   );
 }

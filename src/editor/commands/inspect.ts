@@ -8,7 +8,7 @@ import { type FileChange, filesBetween } from '../../runtime/store/changes';
 import { planFile } from '../../runtime/store/project';
 import { readSummary, runIds } from '../../runtime/store/summaries';
 import { logUri, pageUri, treeUri } from '../documents/addresses';
-import { type Comparison, comparisonOf } from '../documents/comparisons';
+import { type Comparison, comparisonOf, guardedChanges } from '../documents/comparisons';
 import { PLAN_PAGE } from '../documents/pages';
 import { acknowledge, notify } from '../messages';
 import { can, type OpenRun, type Ref } from '../runs/open-run';
@@ -21,8 +21,9 @@ import { runChoice } from './target';
 
 const MAX_RUNS_TO_COMPARE = 30;
 
-/** Of the whole run, or of the task, round, checkpoint or finding that `ref` names. */
+/** Of the whole run, or of the task, round, checkpoint, finding or decision that `ref` names. */
 export async function viewChanges(open: OpenRun, ref: Ref): Promise<void> {
+  if (ref.decision !== undefined) return showComparison(open, ...guardedChanges(open.run, ref.decision));
   const whole = (ref.task ?? ref.round ?? ref.checkpoint ?? ref.finding) === undefined;
   await showComparison(open, {
     ...comparisonOf(open.run, ref),
@@ -49,17 +50,21 @@ export async function compareRuns(open: OpenRun): Promise<void> {
   if (from && to) await showComparison(open, { title: 'The results of two runs', from, to });
 }
 
-async function showComparison(open: OpenRun, { title, from, to, only }: Comparison): Promise<void> {
-  const { project } = open;
+async function showComparison(open: OpenRun, ...parts: Comparison[]): Promise<void> {
+  const resources = (await Promise.all(parts.map((part) => resourcesOf(open, part)))).flat();
+  if (!parts[0] || resources.length === 0) return void notify('info', 'No file differs.');
+  await vscode.commands.executeCommand('vscode.changes', label(parts[0].title, 60), resources);
+}
+
+async function resourcesOf(open: OpenRun, { from, to, only }: Comparison): Promise<(vscode.Uri | undefined)[][]> {
   const wanted = only && new Set(only);
-  const changes = (await filesBetween(project, from, to)).filter((change) => wanted?.has(change.path) ?? true);
-  if (changes.length === 0) return void notify('info', 'No file differs.');
-  const resources = changes.map(({ path: file, oldPath, status }) => [
-    vscode.Uri.file(path.join(project.root, file)),
-    status === 'added' ? undefined : treeUri(open, from, oldPath ?? file),
-    status === 'deleted' ? undefined : treeUri(open, to, file),
-  ]);
-  await vscode.commands.executeCommand('vscode.changes', label(title, 60), resources);
+  return (await filesBetween(open.project, from, to))
+    .filter(({ path: file, oldPath }) => !wanted || wanted.has(file) || wanted.has(oldPath ?? file))
+    .map(({ path: file, oldPath, status }) => [
+      vscode.Uri.file(path.join(open.project.root, file)),
+      status === 'added' ? undefined : treeUri(open, from, oldPath ?? file),
+      status === 'deleted' ? undefined : treeUri(open, to, file),
+    ]);
 }
 
 /** As source, since it is the planner's own Markdown. A plan that is there to be run is a file, so it can be edited. */

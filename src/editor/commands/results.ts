@@ -8,7 +8,7 @@ import { acknowledge, confirm, notify, requireTrust, withProgress } from '../mes
 import { type OpenRun, type Ref, targetOf } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import { offerToSave, placesOf } from '../runs/unsaved';
-import { dotted, label } from '../safe-text';
+import { label } from '../safe-text';
 import { choose } from '../start/ask';
 
 export async function undo(projects: Projects, open: OpenRun, ref: Ref): Promise<void> {
@@ -39,8 +39,8 @@ async function chooseCheckpoint({ run }: OpenRun): Promise<CheckpointView | unde
   if (earlier.length <= 1) return run.checkpoints[0];
   const deliverables = new Map<string | null, string>(run.tasks.map(({ id, deliverable }) => [id, deliverable]));
   const choices = earlier.map((checkpoint) => ({
-    label: label(checkpoint.name),
-    description: label(dotted(checkpoint.moment, deliverables.get(checkpoint.task))),
+    label: label(`To ${checkpoint.moment}`),
+    description: label(deliverables.get(checkpoint.task) ?? checkpoint.name),
     value: checkpoint,
   }));
   return choose('Belay: Undo', choices, 'Back to which checkpoint?');

@@ -1,5 +1,6 @@
 import { UserError } from '../../core/base/errors';
 import { listOf, plural } from '../../core/base/text';
+import { SHIPPED } from '../../core/views/summary';
 import { type Shipped, ShipRefusal, shipRun, type Way } from '../../runtime/commands/ship';
 import { askText, confirm, notify, requireTrust, withCancellableProgress } from '../messages';
 import { can, type OpenRun } from '../runs/open-run';
@@ -33,14 +34,13 @@ export async function ship(projects: Projects, open: OpenRun, chosen?: unknown):
   if (message === null) return;
   const shipped = await shipBy(open, kind === 'branch' ? { kind, name } : { kind }, { message });
   if (!shipped) return;
-  const { where, paths, leftAlone, leftOut, later } = shipped;
+  const { where, leftAlone, leftOut, later } = shipped;
   const caveats = [
     leftAlone.length > 0 && `Belay has no copy of ${listOf(leftAlone)}, and left it alone.`,
     leftOut.length > 0 && `Left out, since the change may be yours: ${listOf(leftOut)}.`,
     later.length > 0 && `The work of ${plural(later.length, 'later follow-up')} is not in it.`,
   ].filter((caveat) => caveat !== false);
-  const files = plural(paths.length, 'file');
-  const text = kind === 'apply' ? `Applied ${files} to your checkout` : `Shipped ${files}: ${where}`;
+  const text = `${SHIPPED[kind]} ${kind === 'apply' ? 'your checkout' : where}`;
   void (caveats.length === 0 ? notify('info', text) : notify('warning', `${text}. ${caveats.join(' ')}`));
 }
 

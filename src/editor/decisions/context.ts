@@ -1,6 +1,7 @@
 // What a person needs to read in order to answer a decision.
-import type { Decision, DecisionOption } from '../../core/model/decisions';
+import type { Decision, DecisionKind, DecisionOption } from '../../core/model/decisions';
 import type { DecisionView, FindingView, Summary } from '../../core/views/summary';
+import { claimOf } from '../findings/describe';
 import { dotted } from '../safe-text';
 
 export interface Passage {
@@ -10,17 +11,42 @@ export interface Passage {
   text: string;
   /** Choosing it opens this finding's code. */
   finding?: string;
+  /** Choosing it opens the diff of what the decision is about. */
+  isDiff?: boolean;
 }
+
+/** Their details give a line to each finding. */
+const LISTINGS: DecisionKind[] = ['guard', 'scope', 'review_result', 'round_limit'];
 
 export function passagesOf(run: Summary, decision: Decision): Passage[] {
   const findings = run.findings.filter(({ id }) => decision.findings.includes(id));
   const [only] = findings;
   if (only && findings.length === 1 && ['dispute', 'finding'].includes(decision.kind)) return positionsOn(only);
-  const passages: Passage[] = [
-    { heading: 'Question', icon: 'question', text: decision.question },
-    { heading: 'Details', icon: 'info', text: decision.question.includes(decision.detail) ? '' : decision.detail },
-  ];
-  return [...passages, ...findings.filter(({ file }) => file !== null).map(codeOf)].filter(({ text }) => text.trim());
+  const question = { heading: 'Question', icon: 'question', text: decision.question };
+  const text = detailsOf(decision, findings);
+  const details = text === '' ? [] : [{ heading: 'Details', icon: 'info', text }];
+  if (!LISTINGS.includes(decision.kind)) return [question, ...details, ...findings.flatMap(codeOf)];
+
+  const hasDiff = findings.some(({ guard }) => Object.keys(guard?.originals ?? {}).length > 0);
+  const diff = hasDiff ? [{ heading: 'View these changes', icon: 'diff-multiple', text: '', isDiff: true }] : [];
+  // One failure can give a dozen files the same claim.
+  const claims = [...new Set(findings.map(claimOf))].flatMap((claim) => [
+    { heading: 'Finding', icon: 'warning', text: claim },
+    ...findings.filter((finding) => claimOf(finding) === claim).flatMap(codeOf),
+  ]);
+  return [question, ...details, ...diff, ...claims];
+}
+
+/** What the question and the findings do not say already. */
+export function detailsOf({ kind, question, detail }: Decision, findings: FindingView[]): string {
+  const isListed = (line: string): boolean =>
+    LISTINGS.includes(kind) &&
+    findings.some(({ id, claim }) => /^[^\s:]+/.exec(line)?.[0] === id || claim.split('\n').includes(line));
+  const lines = question.includes(detail) ? [] : detail.split('\n');
+  return lines
+    .filter((line) => !isListed(line))
+    .join('\n')
+    .trim();
 }
 
 /** The first is what Enter chooses, so putting a change back comes before keeping it. */
@@ -36,15 +62,15 @@ export function choosableIn(run: Summary, { findings, options }: Decision): Find
 
 function positionsOn(finding: FindingView): Passage[] {
   const dispute = finding.state === 'disputed' ? finding.dispute : null;
-  return [
+  const positions = [
     { heading: 'Finding', icon: 'warning', text: finding.claim },
     { heading: 'To do', icon: 'tools', text: finding.requiredAction },
     { heading: 'Worker', icon: 'hubot', text: dispute?.worker ?? '' },
     { heading: 'Reviewer', icon: 'eye', text: dispute?.reviewer ?? '' },
-    codeOf(finding),
   ].filter(({ text }) => text.trim());
+  return [...positions, ...codeOf(finding)];
 }
 
-function codeOf({ id, where, quote }: FindingView): Passage {
-  return { heading: `Code of ${id}`, icon: 'code', text: dotted(where, quote), finding: id };
+function codeOf({ id, where, quote }: FindingView): Passage[] {
+  return [{ heading: dotted(id, where), icon: 'code', text: quote ?? '', finding: id }];
 }

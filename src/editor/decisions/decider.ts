@@ -49,6 +49,7 @@ export class Decider {
       if (outcome === 'cancel') await cancel(this.drivers, open);
       else if ('answer' in outcome) await this.drivers.send(open, outcome.answer);
       else if (outcome.read.finding) await this.findings.open(open, { ...ref, finding: outcome.read.finding });
+      else if (outcome.read.isDiff) await execute('belay.viewChanges', { ref });
       else await showInPanel();
     });
   }

@@ -68,12 +68,12 @@ function askNote(
   const prompt = option.note ?? '';
   if (option.id === 'switch') return choose(option.label, agentChoices(run.agents), prompt);
   if (decision.kind === 'question') return askText(prompt, decision.question);
-  return askText(dotted(option.label, decision.findings.join(', ')), prompt, typed);
+  return askText(dotted(option.label, listOf(decision.findings)), prompt, typed);
 }
 
 function pickOption(store: RunStore, run: Summary, decision: DecisionView): Promise<Picked | undefined> {
   const pick = vscode.window.createQuickPick<Item>();
-  const subject = decision.findings.join(', ') || decision.task;
+  const subject = listOf(decision.findings, 3) || decision.task;
   const [first, second] = decision.choices;
   /** With only one way to answer, and that in words, whatever is typed is the answer. */
   const inWords = first?.note && !second ? first : undefined;
@@ -141,10 +141,10 @@ function itemsOf(run: Summary, decision: DecisionView, typed: string | undefined
 
 function rowsOf(passage: Passage): Item[] {
   const lines = wrapped(passage.text, ROW_CHARS);
-  const rows = lines.slice(0, MAX_ROWS_A_PASSAGE).map((description, row) => ({
-    label: row === 0 ? `$(${passage.icon}) ${passage.heading}` : '$(blank)',
-    description,
-  }));
+  const rows = [
+    { label: `$(${passage.icon}) ${label(passage.heading)}`, description: lines[0] },
+    ...lines.slice(1, MAX_ROWS_A_PASSAGE).map((description) => ({ label: '$(blank)', description })),
+  ];
   const more = lines.length > MAX_ROWS_A_PASSAGE ? [{ label: '$(ellipsis) Read all of it in the Plan panel' }] : [];
   return [...rows, ...more].map((row) => ({ ...row, does: { read: passage } }));
 }

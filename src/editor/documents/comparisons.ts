@@ -1,5 +1,6 @@
 // Which two snapshots a diff compares, for each part of a run that has one.
 import { UserError } from '../../core/base/errors';
+import { listOf } from '../../core/base/text';
 import type { TreeId } from '../../core/model/steps';
 import type { Summary } from '../../core/views/summary';
 import type { Ref } from '../runs/open-run';
@@ -10,6 +11,21 @@ export interface Comparison {
   to: TreeId;
   /** The only paths to show, where the two trees also differ by other people's work. */
   only?: string[];
+}
+
+/** The files that a guard's decision would restore. They may go back to different trees. */
+export function guardedChanges(run: Summary, decision: string): Comparison[] {
+  const findings = run.findings.filter((finding) => finding.decision === decision);
+  const title = `Changes of ${listOf(
+    findings.map(({ id }) => id),
+    3,
+  )}`;
+  const to = findings[0]?.treeNow;
+  if (!to) throw new UserError('That decision has been answered already.');
+  const originals = findings.flatMap(({ guard }) => Object.entries(guard?.originals ?? {}));
+  return [...new Set(originals.map(([, tree]) => tree))].map((from) => {
+    return { title, from, to, only: originals.flatMap(([file, tree]) => (tree === from ? file : [])) };
+  });
 }
 
 export function comparisonOf(run: Summary, ref: Ref): Comparison {

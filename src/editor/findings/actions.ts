@@ -3,12 +3,14 @@ import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
 import { listOf } from '../../core/base/text';
 import type { FindingView } from '../../core/views/summary';
+import { detailsOf } from '../decisions/context';
 import { type Pages, showRendered } from '../documents/pages';
 import { acknowledge, askText, confirm, notify } from '../messages';
 import type { Drivers } from '../runs/drivers';
 import type { OpenRun, Ref } from '../runs/open-run';
 import { refIn } from '../runs/ref-schema';
 import type { RunStore } from '../runs/run-store';
+import { paragraphs } from '../safe-text';
 import { tooltipOf } from './describe';
 import type { Spot } from './locate';
 import type { Threads } from './threads';
@@ -37,7 +39,9 @@ export class FindingActions {
       return null;
     }
     const editor = await vscode.window.showTextDocument(spot.uri, { selection: spot.range, preserveFocus });
-    editor.revealRange(spot.range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    // A pick that keeps the focus covers the top of the editor.
+    const { InCenter, InCenterIfOutsideViewport } = vscode.TextEditorRevealType;
+    editor.revealRange(spot.range, preserveFocus ? InCenter : InCenterIfOutsideViewport);
     if (spot.gone && finding.isOpen && !preserveFocus) {
       void notify(
         'info',
@@ -78,7 +82,9 @@ export class FindingActions {
     const finding = findingIn(open, ref);
     const decision = open.run.decisions.find(({ id }) => id === finding.decision);
     if (!decision || !finding.ways.includes('restore')) throw new UserError('That finding no longer waits for you.');
-    if (await confirm(`Restore ${listOf(decision.findings)}?`, decision.detail, 'Restore'))
+    const findings = open.run.findings.filter(({ id }) => decision.findings.includes(id));
+    const detail = paragraphs(decision.question, detailsOf(decision, findings));
+    if (await confirm(`Restore ${listOf(decision.findings)}?`, detail, 'Restore'))
       await this.drivers.send(open, { type: 'answer', decision: decision.id, option: 'restore' });
   }
 }

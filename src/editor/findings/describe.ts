@@ -26,6 +26,12 @@ export function weightOf({ source, severity }: FindingView): string {
   return source === 'person' ? 'Your comment' : SEVERITY_NAMES[severity];
 }
 
+/** For where the file is named beside it: "a.json was deleted" becomes "Was deleted". */
+export function claimOf({ claim, file, guard }: FindingView): string {
+  const rest = guard && file !== null && claim.startsWith(`${file} `) ? claim.slice(file.length + 1) : null;
+  return rest === null ? claim : rest.charAt(0).toUpperCase() + rest.slice(1);
+}
+
 export function stateOf({ fate, link }: FindingView): string {
   return fate === 'merged' ? `merged into ${link ?? ''}` : fate;
 }

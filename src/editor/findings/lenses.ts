@@ -3,7 +3,7 @@ import type { CommandId } from '../commands/ids';
 import { TREE_SCHEME } from '../documents/addresses';
 import { can, targetOf } from '../runs/open-run';
 import { label } from '../safe-text';
-import { weightOf } from './describe';
+import { claimOf, weightOf } from './describe';
 import type { FindingTracker, Placed } from './tracker';
 
 const ICONS = { H: 'error', M: 'warning', L: 'info' };
@@ -28,7 +28,7 @@ function lensesOf({ open, finding, spot }: Placed): vscode.CodeLens[] {
     return new vscode.CodeLens(spot.range, { title, command, tooltip, arguments: [target] });
   };
   const state = finding.state === 'disputed' ? ', disputed' : '';
-  const title = `$(${finding.source === 'person' ? 'comment' : ICONS[severity]})\u00a0${id} ${weightOf(finding)}${state}: ${label(claim, MAX_CLAIM_CHARS)}`;
+  const title = `$(${finding.source === 'person' ? 'comment' : ICONS[severity]})\u00a0${id} ${weightOf(finding)}${state}: ${label(claimOf(finding), MAX_CLAIM_CHARS)}`;
   const lenses = [lens(title, 'belay.discussFinding', label(claim, 1000))];
   if (!vscode.workspace.isTrusted) return lenses;
   if (finding.ways.includes('restore')) lenses.push(lens('Restore', 'belay.restoreFindings', 'Put it back as it was'));

@@ -64,6 +64,7 @@ export const FROM_PANEL = z.discriminatedUnion('type', [
   z.object({ type: z.literal('more'), runId: z.string(), text: z.string() }),
   z.object({ type: z.literal('open-file'), runId: z.string(), path: z.string(), line: z.int().min(1).optional() }),
   z.object({ type: z.literal('open-finding'), runId: z.string(), finding: z.string() }),
+  z.object({ type: z.literal('open-changes'), runId: z.string(), decision: z.string() }),
   z.object({ type: z.literal('open-transcript'), runId: z.string(), stepId: z.string() }),
   z.object({ type: z.literal('command'), runId: z.string().nullable(), command: COMMAND }),
 ]);
@@ -124,6 +125,8 @@ export interface PanelRun {
   calls: PanelCall[];
   callCount: number;
   notices: string[];
+  /** Those on checks that were left out or already failed. */
+  checkNotices: string[];
   /** Files with a change that may be the person's. */
   unclear: string[];
   /** Whether its chain has a link before it, and one after. */

@@ -25,14 +25,15 @@ const MOST_CALLS = 120;
 const WITH_OWN_FACE: DecisionKind[] = ['plan_approval', 'attestation'];
 
 export function panelRunOf(run: Summary, { files, unsentComments }: Panel.Beside, now: number): Panel.PanelRun {
-  const { id, goal, demo, damage, standing, title, notices, unclear } = run;
+  const { id, goal, demo, damage, standing, title, checkNotices, unclear } = run;
   const pending = run.actions.includes('decide') ? run.decisions : [];
   // A plan can still be read where it can no longer be approved.
   const approval = run.end ? undefined : run.decisions.find(({ kind }) => kind === 'plan_approval');
   const attestation = pending.find(({ kind }) => kind === 'attestation');
   const isRunning = standing === 'running';
   return {
-    ...{ id, goal, demo, damage, title, notices, unclear, unsentComments, now },
+    ...{ id, goal, demo, damage, title, checkNotices, unclear, unsentComments, now },
+    notices: run.notices.filter((notice) => !checkNotices.includes(notice)),
     links: { earlier: run.continues !== null, later: run.next !== null },
     more: run.actions.includes('more') ? { comments: unsentComments + waitingComments(run) } : null,
     state: standing,

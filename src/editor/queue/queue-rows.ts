@@ -40,7 +40,7 @@ function itemRow(project: Project, item: QueueItem): Row {
     label: label(`${id} ${goal}`, 32),
     description: label(dotted(standingOf(item), run && costOf(run), note ?? (!run && after && `after ${after}`))),
     tooltip: paragraphs(base?.tooltip ?? markdownText(goal.slice(0, 600)), markdownText(dotted(branch, note))),
-    icon: asks ? ICONS.needsYou : item.standing === 'done' ? ICONS.pass : (base?.icon ?? ICONS.pending),
+    icon: asks ? ICONS.needsYou : (base?.icon ?? (item.standing === 'done' ? ICONS.pass : ICONS.pending)),
     menus: ['queued', ...(open && can(open, 'diff') ? ['diff'] : [])],
     item: { root: project.root, id },
     children: open ? partsOf(open, item) : [],

@@ -84,8 +84,13 @@ export class QueueView implements vscode.Disposable {
     const { isBusy, tallyOf } = await import('./queue-rows');
     const [busy, tally] = [this.queues.some(({ queue }) => isBusy(queue)), tallyOf(this.queues)];
     this.tree.view.description = tally;
+    const waits = this.queues.some(
+      ({ queue }) => queue.driver !== null && queue.items.some(({ state }) => state === 'waiting'),
+    );
     if (this.wasBusy && !busy)
-      void notify('info', `The queue has stopped: ${tally}.`, { Summary: ['belay.showQueueSummary'] });
+      void notify('info', `The queue ${waits ? 'goes on when you answer' : 'has stopped'}: ${tally}.`, {
+        Summary: ['belay.showQueueSummary'],
+      });
     this.wasBusy = busy;
   }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type FindingView, inReadingOrder } from '../../core/views/summary';
-import { SEVERITY_NAMES, stateOf, tooltipOf } from '../findings/describe';
+import { claimOf, SEVERITY_NAMES, stateOf, tooltipOf } from '../findings/describe';
 import { type OpenRun, targetOf } from '../runs/open-run';
 import { dotted, label } from '../safe-text';
 import { type Icon, ICONS, type Row } from './row';
@@ -33,7 +33,8 @@ export function findingRows(runs: readonly OpenRun[], whereabouts: Whereabouts):
 }
 
 export function findingRow(open: OpenRun, finding: FindingView, now?: ReturnType<Whereabouts>): Row {
-  const { file, line } = now ?? finding;
+  const { file } = now ?? finding;
+  const line = finding.line === null && !finding.confirmed ? null : (now ?? finding).line;
   const where =
     file === null ? finding.source === 'plan' && 'plan' : [path.basename(file), line ?? []].flat().join(':');
   const state = finding.fate === 'open' ? null : stateOf(finding);
@@ -41,7 +42,7 @@ export function findingRow(open: OpenRun, finding: FindingView, now?: ReturnType
     id: `${open.run.id}/${finding.id}`,
     // The place comes first, since a claim can be of any length.
     label: label(where ? `${finding.id} ${where}` : finding.id),
-    description: label(dotted(state, now?.gone && 'the code is gone', finding.claim)),
+    description: label(dotted(state, now?.gone && !finding.guard && 'the code is gone', claimOf(finding))),
     tooltip: tooltipOf(finding),
     icon: iconOf(finding),
     status: `${SEVERITY_NAMES[finding.severity]} severity`,

@@ -6,7 +6,7 @@ import { dotted, label, markdownText, paragraphs } from '../safe-text';
 import { findingRow } from './finding-rows';
 import { ICONS, type Row } from './row';
 import { runRowBase, tookOf } from './run-row';
-import { assuranceWords, costOf } from './wording';
+import { assuranceWords, costOf, fateOf } from './wording';
 
 /** A run, or why its journal could not be read. */
 export type Entry = OpenRun | { ref: Ref; problem: string };
@@ -60,11 +60,7 @@ function chainRow(last: OpenRun, links: OpenRun[]): Row {
     ...row,
     id: `${first.run.id}/chain`,
     label: label(first.run.goal, 60),
-    description: dotted(
-      last.run.title,
-      last.run.shipped.length > 0 && 'shipped',
-      plural(links.length - 1, 'follow-up'),
-    ),
+    description: dotted(fateOf(last.run), plural(links.length - 1, 'follow-up')),
     children: links.map(runRow),
   };
 }
@@ -74,13 +70,7 @@ function runRow(open: OpenRun): Row {
   return {
     ...runRowBase(open),
     label: label(run.goal, 60),
-    description: dotted(
-      run.title,
-      run.shipped.length > 0 && 'shipped',
-      tookOf(open),
-      costOf(run),
-      ...assuranceWords(run),
-    ),
+    description: dotted(fateOf(run), tookOf(open), costOf(run), ...assuranceWords(run)),
     children: () => partsOf(open),
     revision: run.updatedAt,
   };

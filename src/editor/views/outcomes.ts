@@ -36,5 +36,5 @@ function announceEnd(open: OpenRun): void {
     ...(can(open, 'diff') && { 'View Changes': ['belay.viewChanges', target] }),
     Report: ['belay.openReport', target],
   };
-  void notify(can(open, 'resume') ? 'warning' : 'info', about(open.run, text), buttons);
+  void notify(open.run.end?.outcome === 'succeeded' ? 'info' : 'warning', about(open.run, text), buttons);
 }

@@ -106,6 +106,8 @@ async function carryOut(action: PanelAction, { projects, store, drivers }: Parts
       return run('belay.askForMore', {}, action.text);
     case 'open-finding':
       return run('belay.openFinding', { finding: action.finding });
+    case 'open-changes':
+      return run('belay.viewChanges', { decision: action.decision });
     case 'open-transcript':
       return run('belay.openLog', { log: { kind: 'transcript', stepId: action.stepId } });
     case 'open-file':

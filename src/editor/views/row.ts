@@ -32,6 +32,7 @@ export type Icon = readonly [name: string, color?: string];
 
 export const ICONS = {
   pass: ['pass', 'testing.iconPassed'],
+  shipped: ['git-commit', 'testing.iconPassed'],
   stale: ['history', 'testing.iconUnset'],
   fail: ['error', 'testing.iconFailed'],
   unknown: ['question', 'testing.iconQueued'],

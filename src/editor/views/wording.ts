@@ -19,6 +19,16 @@ export const STANDING_ICONS: Record<Standing, Icon> = {
   damaged: ['lock', ICONS.paused[1]],
 };
 
+export function isShipped({ standing, shipped }: Summary): boolean {
+  return standing === 'succeeded' && shipped.length > 0;
+}
+
+/** What has become of the run, in a word that a narrow row still has room for. */
+export function fateOf(run: Summary): string {
+  if (!isShipped(run)) return run.title;
+  return run.shipped.every(({ how }) => how === 'apply') ? 'Applied' : 'Shipped';
+}
+
 /** "2/5", or null while there are no tasks. */
 export function tasksDone({ tasks }: Summary): string | null {
   return tasks.length > 0 ? `${tasks.filter(({ status }) => status === 'done').length}/${tasks.length}` : null;

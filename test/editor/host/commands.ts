@@ -126,7 +126,9 @@ describe('a run that is out of budget', () => {
   });
 
   it('ships to a branch', async () => {
-    assert.deepEqual(await perform('belay.ship', run, 'New branch', 'sum', '$(check)'), ['Shipped 2 files: sum']);
+    assert.deepEqual(await perform('belay.ship', run, 'New branch', 'sum', '$(check)'), [
+      'Committed on the branch sum',
+    ]);
     assert.match(execFileSync('git', ['show', 'sum:src/sum.js'], { cwd: exhausted.root, encoding: 'utf8' }), /a \+ b/);
   });
 

@@ -107,15 +107,19 @@ describe('task ids in the graph', () => {
   const CASES = [
     [
       ['T1', 'export-report-csv'],
-      ['T1', 'export-repo…'],
+      ['T1', 'export-report…'],
     ],
     [
       ['export-report-csv', 'export-report-json'],
-      ['…-report-csv', '…report-json'],
+      ['csv', 'json'],
+    ],
+    [
+      ['T-1', 'T-2'],
+      ['T-1', 'T-2'],
     ],
     [
       ['export-report-csv', 'import-report-csv', 'export-report-tsv'],
-      ['export…t-csv', 'import…t-csv', 'export…t-tsv'],
+      ['export-…rt-csv', 'import-…rt-csv', 'export-…rt-tsv'],
     ],
   ];
   for (const [ids = [], names] of CASES) it(`are ${names?.join(', ')}`, () => assert.deepEqual(shortIds(ids), names));

@@ -266,6 +266,7 @@ function runOf(shape: Shape, done: number, more: Partial<PanelRun>): PanelRun {
       call('worker', 2, null),
     ],
     callCount: 5,
+    checkNotices: ['The check lint (flake8) is left out: "flake8" is not installed.'],
     notices: ['Only one vendor is installed, so it also reviews.'],
     unclear: ['notes.txt'],
     links: { earlier: true, later: false },

@@ -180,6 +180,16 @@ describe('the Plan webview', () => {
       ]);
     });
 
+    it('keeps the answers on the first screen, however many findings a decision has', async () => {
+      const passages = Array.from({ length: 30 }, (_, n) => {
+        return { heading: `F-${n} · tests/data/valid/${n}.json:1`, icon: 'code', text: '{', finding: `F-${n}` };
+      });
+      await panel.show(working(undefined, { decisions: [{ ...DISPUTE, passages }] }));
+      assert.ok(((await button('Modify').boundingBox())?.y ?? Infinity) < 700);
+      await button('Show 24 more').click();
+      await button(/^F-29 /).waitFor();
+    });
+
     it('fixes some findings and rejects the others in one answer', async () => {
       await panel.show(working(undefined, { decisions: [REVIEW_RESULT] }));
       await panel.page.getByRole('checkbox', { name: 'Fix F-2' }).click();
@@ -258,6 +268,7 @@ describe('the Plan webview', () => {
     it('leads its report with the criteria, and opens a test at its line', async () => {
       await panel.show(ended());
       assert.deepEqual((await panel.page.locator('.fold-title').allTextContents()).slice(0, 2), ['Criteria', 'Proof']);
+      assert.match(await text(), /CHECKS[^]*flake8\) is left out/);
       await button('quotes a comma').click();
       assert.deepEqual(await panel.posted(), [
         { type: 'open-file', runId: 'run-1', path: 'test/csv.test.js', line: 12 },
