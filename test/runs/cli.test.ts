@@ -95,7 +95,10 @@ describe('the command line', () => {
     });
 
     it('lists, audits and undoes', async () => {
-      assert.match((await w.plain('list')).stdout, new RegExp(`^${run.id} +succeeded +${GOAL}\n$`));
+      assert.match(
+        (await w.plain('list')).stdout,
+        new RegExp(`^${run.id} +[\\d: -]{16} +succeeded +- +${GOAL}\nTotal for 1 run: cost unknown\n$`),
+      );
       assert.equal((await w.belay('audit', '--recheck')).json.ok, true);
       assert.deepEqual((await w.belay('undo', '--dry-run')).json.paths, ['src/sum.js']);
       assert.notEqual(w.read('src/sum.js'), BROKEN);
