@@ -9,9 +9,9 @@ const LOGGED_OUT =
 const THROTTLED = /usage limit|rate.?limit|\b429\b|too many requests/i;
 /** A 5xx is the service's trouble, even where it speaks of authentication. */
 const SERVER_ERROR =
-  /\b(?:status|code|HTTP|error)\W{1,4}5\d\d\b|\b5\d\d status\b|\b529\b|high demand|at capacity|overloaded|internal server error|bad gateway|service unavailable|gateway time-?out/i;
+  /\b(?:status|code|HTTP|error)\W{1,4}5\d\d\b|\b5\d\d status\b|\b529\b|high demand|at capacity|overloaded|internal server error|server_error|server had an error|bad gateway|(?:service|temporarily) unavailable|gateway time-?out/i;
 const OUTAGE =
-  /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|premature close|other side closed|error\W{1,4}terminated\b/i;
+  /\bE(?:CONN(?:RESET|REFUSED|ABORTED)|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(?:NET|HOST)UNREACH)\b|stream (?:disconnected|closed|ended)|connection (?:was )?(?:dropped|reset|refused|closed|error|failed|lost)|(?:cannot|unable to) connect|socket hang up|error sending request|fetch failed|network error|request timed out|unexpected EOF|failed native model HTTP request|upstream connect error|premature close|other side closed|error\W{1,4}terminated\b/i;
 const CONTEXT_FULL = /ran out of room|context (?:window|length)|prompt is too long/i;
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -43,4 +43,8 @@ describe('the real Copilot CLI, over ACP', function () {
     const failing = refusal(500, { type: 'api_error', message: 'Oops' });
     assert.ok((await bench.call(COPILOT, [failing, DONE])).answer);
   });
+
+  it('is waited for when its stream is cut again and again', async () => {
+    assertFault(await bench.call(COPILOT, [{ stream: 'cut' }]), 'outage', /unexpected EOF/);
+  });
 });

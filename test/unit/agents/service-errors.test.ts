@@ -15,6 +15,8 @@ const KINDS = {
     '500 status code (no body)',
     'TypeError: terminated',
     'Premature close',
+    'Internal error: The server had an error while processing your request',
+    'Internal error: upstream connect error or disconnect/reset before headers',
   ],
   crash: [
     'panicked at src/main.rs:503',
