@@ -77,7 +77,7 @@ describe('with GitHub', () => {
       exits(result, code);
       assert.match(result.reason ?? result.error, reason);
     };
-    await tend(0, /passes/);
+    await tend(0, /No CI check fails/);
     github.ci = () => [{ name: 'test' }];
     await tend(3, /still running/);
     github.ci = () => RED;

@@ -121,6 +121,7 @@ describe('the queue', () => {
     try {
       assert.equal(code, 0);
       await until(() => w.read('.git/belay/queue.log').includes('Waiting for an answer'), 'the question');
+      assert.match(stdout, /driven by Belay in the background/);
       const [run] = fs.readdirSync(path.join(w.root, '.git/belay/runs'));
       exits(await w.belay('decide', run, 'D-1', 'answer', '--note', 'Plus'), 0);
       await w.held('turn');

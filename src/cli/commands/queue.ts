@@ -97,16 +97,21 @@ export async function work(session: Session, { detach, wait, pr, maxCost }: Work
     ]);
     return EXIT.ok;
   }
-  const { paused } = await workQueue(project, {
-    ...options,
-    wait: wait ? 'always' : output.terminal ? 'for-phone' : undefined,
-    onStart() {
-      for (const signal of STOP_SIGNALS) process.on(signal, () => void stopQueue(project, 'pause'));
-      // Whoever detached this process waits to hear that it has begun.
-      process.send?.('started', () => undefined);
+  // Only a detached driver has a channel to its parent.
+  const host = process.send ? { ...project.host, name: 'Belay in the background' } : project.host;
+  const { paused } = await workQueue(
+    { ...project, host },
+    {
+      ...options,
+      wait: wait ? 'always' : output.terminal ? 'for-phone' : undefined,
+      onStart() {
+        for (const signal of STOP_SIGNALS) process.on(signal, () => void stopQueue(project, 'pause'));
+        // Whoever detached this process waits to hear that it has begun.
+        process.send?.('started', () => undefined);
+      },
+      onNews: (item, text) => output.log([item === null ? text : `${item}  ${text}`]),
     },
-    onNews: (item, text) => output.log([item === null ? text : `${item}  ${text}`]),
-  });
+  );
   if (!output.json) output.log(['']);
   const { items } = await show(session, project);
   if (items.every(({ standing }) => standing === 'done')) return EXIT.ok;
