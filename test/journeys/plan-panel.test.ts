@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
 import { photographFailure, startWorkbench, type Workbench } from '../support/workbench';
-import { DONE, exits, FIX, GOAL, planning, type Step, UNIT, type World, world } from '../support/world';
+import { DONE, exits, FIX, GOAL, planning, type Step, type World, world } from '../support/world';
 import { picture, SETTINGS } from './journey';
 import { SECTIONS } from './main-job';
 
@@ -15,7 +15,7 @@ function draft(deliverable: string): Step {
       { id: 'AC-1', text: 'sum adds', check_ids: ['unit'] },
       { id: 'AC-2', text: 'The code reads well', human: true },
     ],
-    checks: [UNIT],
+    checks: [{ id: 'unit', command: ['npm', 'test'] }],
     tasks: [{ id: 'T1', deliverable, scope: ['src/sum.js'], check_ids: ['unit'] }],
   };
   return { reply: { contract, sections: SECTIONS } };
@@ -106,6 +106,8 @@ describe('the Plan panel', function () {
   it('runs with the limits as they were edited', async () => {
     await bench.ui.plan.getByRole('textbox', { name: 'Iterations' }).fill('7');
     await button('Approve and run').click();
+    await heading('Checks already fail');
+    await picture(bench, 'baseline');
     await button('Fix them').click();
     await button('maker is working on T1').waitFor();
     await shows(/^\d of 7$/);
