@@ -1,5 +1,5 @@
 // What is shown before a run starts: who works, what proves it, and where it stops.
-import { oneLine, plural } from '../../core/base/text';
+import { grouped, oneLine, plural } from '../../core/base/text';
 import { limitsFor } from '../../core/model/limits';
 import { listingOf } from '../../core/model/listing';
 import type { Setup } from '../../core/model/setup';
@@ -73,7 +73,7 @@ function limitsOf(setup: Setup): Line[] {
   const budget = [
     plural(limits.max_minutes, 'minute'),
     `${limits.max_cost} USD`,
-    `${limits.max_tokens.toLocaleString('en-US')} tokens`,
+    `${grouped(limits.max_tokens)} tokens`,
     `${limits.max_wait_minutes} minutes a quota wait`,
   ];
   const provisional = setup.contract ? [] : [toned('quiet', 'the defaults grow with the number of tasks in the plan')];

@@ -1,5 +1,5 @@
 // What the person holds in the repository is noted before each turn, and compared after it.
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { placeOf, treeOf } from '../../core/model/lookup';
@@ -7,7 +7,7 @@ import type { Attempt, Run } from '../../core/model/run';
 import type { Loss, Results, Stage, TreeId } from '../../core/model/steps';
 import { diffEntries } from '../../workspace/git/entries';
 import type { Dir } from '../../workspace/git/git';
-import { ifPresent } from '../../workspace/git/paths';
+import { ifPresentSync } from '../../workspace/git/paths';
 import { treeOfCommit } from '../../workspace/git/repository';
 import { pin } from '../../workspace/git/pins';
 import { holds, stashedChange } from '../../workspace/history/arrivals';
@@ -58,18 +58,19 @@ export async function noteHoldings(context: StepContext, place: Attempt['call'][
   const [refs, files] = await Promise.all([
     refsOf(dirOf(context, 'checkout'), project.commonDir),
     isBeside ? checkoutTree(context, place, placeOf(run, 'checkout').tree) : null,
-    fs.mkdir(path.dirname(fileFor(context, place)), { recursive: true }),
   ]);
   const holdings: Holdings = { ...refs, stepId, tree: files?.tree ?? null };
   if (files && files.changed.length > 0)
     await pin(dirOf(context, 'checkout'), run.setup.id, `beside-${place}`, files.tree);
-  await fs.writeFile(`${fileFor(context, place)}.new`, JSON.stringify(holdings));
-  await fs.rename(`${fileFor(context, place)}.new`, fileFor(context, place));
+  const file = fileFor(context, place);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(`${file}.new`, JSON.stringify(holdings));
+  fs.renameSync(`${file}.new`, file);
 }
 
 /** Null if the turn never began. */
 export async function compareHoldings(context: StepContext, { stepId, call }: Attempt): Promise<Compared | null> {
-  const text = await ifPresent(fs.readFile(fileFor(context, call.place), 'utf8'));
+  const text = ifPresentSync(() => fs.readFileSync(fileFor(context, call.place), 'utf8'));
   const before = text === null ? null : holdingsSchema.parse(JSON.parse(text));
   return before?.stepId === stepId
     ? { before, now: await refsOf(dirOf(context, 'checkout'), context.project.commonDir) }

@@ -26,7 +26,7 @@ export async function sync(context: StepContext, place: Place, tree: TreeId): Pr
   const isLane = place !== context.run.home;
   const earlier = context.run.setup.site.origin?.worktree;
   const lender = isLane ? home : earlier ? { path: earlier, env: environmentIn(checkout, earlier) } : checkout;
-  const source = (await findGitDir(lender.path)) === null ? checkout : lender;
+  const source = findGitDir(lender.path) === null ? checkout : lender;
   const options = { ...snapshotOptions(context, place), dependencies: setup.length === 0 ? source : null };
   // The mark is written last, so that a setup which failed or was cut short runs again.
   const mark = path.join(cacheDir(context.dir), `${place}.ready`);
@@ -34,7 +34,7 @@ export async function sync(context: StepContext, place: Place, tree: TreeId): Pr
   // With no tree it is opened for a new baseline, and the person may have installed or built something since the last.
   const held = placeOf(context.run, place).tree;
   const isOutdated = held === null ? wasSetUp : isLane && (await locksOtherPackages(checkout, held, tree));
-  if (isOutdated && (await findGitDir(dir.path)) !== null) await removeWorktree(checkout, dir.path);
+  if (isOutdated && findGitDir(dir.path) !== null) await removeWorktree(checkout, dir.path);
   const { created } = await syncWorktree(checkout, dir.path, tree, options);
   if (setup.length === 0 || (!created && wasSetUp)) return { failure: null, artifacts: [] };
 

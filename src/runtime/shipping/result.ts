@@ -22,7 +22,7 @@ export async function existingPlace(project: Project, run: Run, place: Place): P
   const dir = placeDir(project, run, place);
   const isOurs =
     dir.path === project.root ||
-    ((await findGitDir(dir.path)) !== null && (await orNull(commonDirOf(dir))) === project.commonDir);
+    (findGitDir(dir.path) !== null && (await orNull(commonDirOf(dir))) === project.commonDir);
   return isOurs ? dir : null;
 }
 

@@ -1,7 +1,7 @@
 // The driver's side of the supervisor.
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { execa } from 'execa';
 import type { Host } from '../../system/host';
 import { withoutHostVariables } from '../../system/host-variables';
 import type { Child, Environment, Launch, ProcessSpec } from '../../system/process';
@@ -58,16 +58,12 @@ function refusedChild(): Child {
 
 function connect(host: Host): Connection {
   const children = new Map<string, RemoteChild>();
-  const subprocess = execa(process.execPath, [SMALL_HEAP, path.join(host.installDir, 'dist', 'supervisor.cjs')], {
+  const subprocess = spawn(process.execPath, [SMALL_HEAP, path.join(host.installDir, 'dist', 'supervisor.cjs')], {
     // It must hold no folder open that somebody may want to remove.
     cwd: path.parse(process.execPath).root,
     env: { ...host.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
-    extendEnv: false,
-    stdio: ['pipe', 'ignore', 'ignore'],
-    ipc: true,
-    serialization: 'json',
-    buffer: false,
-    reject: false,
+    stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
     // Outside the driver's process group, it survives whatever is sent to that group, and can clear up afterwards.
     detached: true,
   });
@@ -82,7 +78,7 @@ function connect(host: Host): Connection {
 
   let alive = true;
   // A supervisor that was killed leaves its children to the driver.
-  const gone = subprocess.then(async () => {
+  const gone = new Promise((resolve) => subprocess.on('close', resolve).on('error', resolve)).then(async () => {
     alive = false;
     await Promise.all(
       [...children.values()].map(async ({ tree }) => {
@@ -104,7 +100,7 @@ function connect(host: Host): Connection {
       return remote.child;
     },
     close() {
-      subprocess.stdin.end();
+      subprocess.stdin?.on('error', () => undefined).end();
       return gone;
     },
   };

@@ -1,7 +1,7 @@
 // Lists and signals the machine's live processes, in the way that each system offers.
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 
 export interface ProcessRow {
   pid: number;
@@ -57,11 +57,13 @@ function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   }
 }
 
-async function outputOf(program: string, args: string[]): Promise<string> {
+function outputOf(program: string, args: string[]): Promise<string> {
   // The program lists itself too, and must not pass for a part of a run.
-  const env = { LC_ALL: 'C', BELAY_RUN: undefined };
-  const { failed, stdout } = await execa(program, args, { reject: false, stdin: 'ignore', timeout: PATIENCE_MS, env });
-  return failed ? '' : stdout;
+  const env = { ...process.env, LC_ALL: 'C', BELAY_RUN: undefined };
+  const options = { env, timeout: PATIENCE_MS, maxBuffer: Infinity, windowsHide: true };
+  return new Promise((resolve) => {
+    execFile(program, args, options, (error, stdout) => resolve(error ? '' : stdout)).stdin?.end();
+  });
 }
 
 /** /proc is memory, where a synchronous read is several times cheaper than a trip through the thread pool. */

@@ -1,10 +1,11 @@
 // One child, as the supervisor sees it: start it, relay its output, and leave nothing of it behind.
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { PassThrough, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
-import { execa } from 'execa';
-import { messageOf } from '../../core/base/errors';
+import spawn from 'cross-spawn';
 import type { Exit } from '../../system/process';
 import { endTree } from './process-tree';
 import { type LaunchOrder, neverStarted, type Notice, type Order, type OutputName } from './protocol';
@@ -38,19 +39,18 @@ export function superviseChild(order: LaunchOrder, notify: (notice: Notice) => v
   async function run(): Promise<Exit> {
     const [name = '', ...args] = order.command;
     const words = process.platform === 'win32' ? await resolveOnWindows(name, cwd, env) : [name];
-    if (!words?.[0]) return neverStarted(whyNotStarted(order, 'ENOENT'));
+    if (!words?.[0]) return neverStarted(whyNotStarted(order, { code: 'ENOENT', message: '' }));
     const since = Date.now();
-    const subprocess = execa(words[0], [...words.slice(1), ...args], {
+    const subprocess = spawn(words[0], [...words.slice(1), ...args], {
       cwd,
       env,
-      extendEnv: false,
-      buffer: false,
-      reject: false,
+      windowsHide: true,
       // A session of its own, where there is such a thing. On Windows it would be a console window.
       detached: process.platform !== 'win32',
-    });
+    }) as ChildProcessWithoutNullStreams;
     const { pid } = subprocess;
-    if (pid === undefined) return neverStarted(whyNotStarted(order, (await subprocess).code));
+    if (pid === undefined) throw ((await once(subprocess, 'error')) as [Error])[0];
+    subprocess.on('error', () => undefined);
 
     notify({ type: 'started', mark, pid });
     input.pipe(subprocess.stdin.on('error', () => input.resume()));
@@ -74,7 +74,7 @@ export function superviseChild(order: LaunchOrder, notify: (notice: Notice) => v
   }
 
   return {
-    exited: run().catch((error: unknown) => neverStarted(messageOf(error))),
+    exited: run().catch((error: unknown) => neverStarted(whyNotStarted(order, error as NodeJS.ErrnoException))),
     obey(next) {
       if (next.type === 'end') end();
       else if (next.type === 'taken') relays.get(next.output)?.taken(next.byteCount);
@@ -108,9 +108,12 @@ function relay(source: Readable, send: (bytes: Buffer) => void): Relay {
   };
 }
 
-function whyNotStarted({ command: [name = ''], cwd }: LaunchOrder, code: string | undefined): string {
+function whyNotStarted(
+  { command: [name = ''], cwd }: LaunchOrder,
+  { code, message }: { code?: string; message: string },
+): string {
   if (!existsSync(cwd)) return `the folder ${cwd} does not exist`;
   if (code === 'ENOENT') return `${name} was not found`;
   if (code === 'EACCES') return `${name} is not executable`;
-  return `${name} could not be started (${code ?? 'no reason was given'})`;
+  return `${name} could not be started (${message})`;
 }

@@ -1,13 +1,16 @@
+import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import type { RunnableCheck } from '../../core/contract/contract';
 import type { Environment } from '../../system/process';
 import { findProgram } from '../../system/programs';
 import { repositoryTop } from '../../system/repository-top';
-import { exists, textOf } from '../toolchain/disk';
+import { exists } from '../toolchain/disk';
 import type { Invocation } from '../toolchain/invocations';
 
 const SHELL_BUILTINS = ['cd', 'source', '.', 'export', 'set', 'exit'];
+const SHEBANG_BYTES = 512;
 const NO_SHELL = 'Checks do not run through a shell: put the command in a script, and name that.';
 
 /** Whether a task may yet write this. The path is relative to the project folder, and a folder's ends in a slash. */
@@ -97,7 +100,7 @@ async function whyInterpreterIsMissing(program: string, file: string): Promise<s
 
 /** Empty where there is none, or the system does not read it. */
 async function shebangOf(file: string): Promise<string> {
-  const isSmall = ((await stat(file).catch(() => null))?.size ?? Infinity) < 256 * 1024;
-  if (process.platform === 'win32' || !isSmall) return '';
-  return /^#![^\n]*/.exec((await textOf(file)) ?? '')?.[0] ?? '';
+  if (process.platform === 'win32') return '';
+  const start = await text(createReadStream(file, { end: SHEBANG_BYTES })).catch(() => '');
+  return /^#![^\n]*/.exec(start)?.[0] ?? '';
 }

@@ -37,7 +37,7 @@ async function copyTree(source: Dir, folder: string, tree: TreeId, head: string 
 
   for (const { path: file, entry } of await gitlinksIn(source, tree)) {
     if (isFingerprint(entry)) await copyHugeFile(source.path, folder, file, entry);
-    const submodule = await submoduleAt(source, file);
+    const submodule = submoduleAt(source, file);
     const state = submodule && (await stateOf(submodule, entry));
     if (state) await copyTree(submodule, path.join(folder, file), state.tree, state.head);
   }

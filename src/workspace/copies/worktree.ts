@@ -44,26 +44,26 @@ async function sync(
   { commit, tree }: { commit: string; tree: TreeId },
   options: SyncOptions,
 ): Promise<boolean> {
-  const gitDir = await findGitDir(worktree.path);
+  const gitDir = findGitDir(worktree.path);
   if (gitDir !== null && (await statAt(gitDir, READY_MARK))) {
     const gitlinks = await update(worktree, commit, tree, options);
     for (const gitlink of gitlinks) await fillIn(checkout, worktree, gitlink, options);
     return false;
   }
   await removeWorktree(checkout, worktree.path);
-  await forgetIndex(options.indexFile);
+  forgetIndex(options.indexFile);
   await register(checkout, worktree.path, commit);
   await checkOut(worktree, tree, {});
   for (const gitlink of await gitlinksIn(checkout, tree)) await fillIn(checkout, worktree, gitlink, options);
   if (options.dependencies) await provide(options.dependencies, worktree.path);
   await copyIncluded(checkout, worktree);
-  await fs.writeFile(path.join(await gitDirOf(worktree), READY_MARK), '');
+  await fs.writeFile(path.join(gitDirOf(worktree), READY_MARK), '');
   return true;
 }
 
 /** Gives a worktree that was made without dependencies those that it still lacks. */
 export async function completeWorktree(worktree: Dir, dependencies: Dir): Promise<void> {
-  const mark = path.join(await gitDirOf(worktree), READY_MARK);
+  const mark = path.join(gitDirOf(worktree), READY_MARK);
   await fs.unlink(mark);
   await provide(dependencies, worktree.path);
   await fs.writeFile(mark, '');
@@ -83,14 +83,14 @@ async function register(checkout: Dir, folder: string, commit: string): Promise<
 
 /** Rewrites only the files that differ. Returns the gitlinks that are still to be filled in. */
 async function update(worktree: Dir, commit: string, tree: TreeId, options: SyncOptions): Promise<Gitlink[]> {
-  const previous = (await cachedTree(options.indexFile)) ?? tree;
+  const previous = cachedTree(options.indexFile) ?? tree;
   const current = await snapshot(worktree, { ...options, previous });
   const changes = await diffEntries(worktree, current.tree, tree);
   for (const change of changes) {
     if (!change.to && !isWritable(change)) await removeFolder(path.join(worktree.path, change.path));
   }
   await writeEntries(worktree, changes);
-  await ifPresent(fs.unlink(path.join(await gitDirOf(worktree), 'index.lock')));
+  await ifPresent(fs.unlink(path.join(gitDirOf(worktree), 'index.lock')));
   await git(worktree, ['read-tree', '--reset', tree]);
   await git(worktree, ['update-ref', '--no-deref', 'HEAD', commit]);
   return changes.flatMap((change) => (change.to?.mode === GITLINK ? { path: change.path, entry: change.to } : []));
@@ -100,7 +100,7 @@ async function update(worktree: Dir, commit: string, tree: TreeId, options: Sync
 async function fillIn(checkout: Dir, worktree: Dir, gitlink: Gitlink, options: SyncOptions): Promise<void> {
   const { path: file, entry } = gitlink;
   if (isFingerprint(entry)) return copyHugeFile(checkout.path, worktree.path, file, entry);
-  const submodule = await submoduleAt(checkout, file);
+  const submodule = submoduleAt(checkout, file);
   const state = submodule && (await stateOf(submodule, entry));
   if (!submodule || !state) return;
   await sync(
@@ -110,7 +110,7 @@ async function fillIn(checkout: Dir, worktree: Dir, gitlink: Gitlink, options: S
     {
       indexFile: submoduleIndexFile(options.indexFile, file),
       excluded: pathsInside(file, options.excluded),
-      dependencies: options.dependencies && (await submoduleAt(options.dependencies, file)),
+      dependencies: options.dependencies && submoduleAt(options.dependencies, file),
     },
   );
 }
@@ -146,10 +146,10 @@ export async function removeWorktree(checkout: Dir, folder: string): Promise<voi
 }
 
 async function removeSubmoduleWorktrees(checkout: Dir, folder: string): Promise<void> {
-  if ((await findGitDir(folder)) === null) return;
+  if (findGitDir(folder) === null) return;
   const gitlinks = await orNull(gitlinksIn({ path: folder, env: checkout.env }, 'HEAD'));
   for (const { path: file } of gitlinks ?? []) {
-    const submodule = await submoduleAt(checkout, file);
+    const submodule = submoduleAt(checkout, file);
     if (submodule) await removeWorktree(submodule, path.join(folder, file));
   }
 }

@@ -89,7 +89,7 @@ export async function withCommittedSubmodules(dir: Dir, base: TreeId, tree: Tree
   const edits: Edit[] = [];
   for (const { path: folder, to: entry } of await diffEntries(dir, base, tree)) {
     if (!isSubmodule(entry)) continue;
-    const submodule = await submoduleAt(dir, folder);
+    const submodule = submoduleAt(dir, folder);
     const state = submodule && (await stateOf(submodule, entry));
     if (state?.head === entry.id) continue;
     const head = submodule && (await resolveRevision(submodule, 'HEAD'));
@@ -105,7 +105,7 @@ export async function withCommittedSubmodules(dir: Dir, base: TreeId, tree: Tree
 }
 
 export async function requireNothingUnfinished(dir: Dir): Promise<void> {
-  const gitDir = await gitDirOf(dir);
+  const gitDir = gitDirOf(dir);
   for (const [mark, operation] of Object.entries(UNFINISHED)) {
     if (await statAt(gitDir, mark)) {
       throw new UserError(`A ${operation} is in progress in the checkout. Finish or abort it, or ship to a branch.`);
@@ -134,7 +134,7 @@ export async function advanceHead(dir: Dir, parent: string | null, commit: strin
 /** Works on a copy, because `write-tree` rewrites the index that it reads. */
 function stagedTree(dir: Dir): Promise<TreeId> {
   return withTemporaryIndex(async (env) => {
-    await ifPresent(fs.copyFile(path.join(await gitDirOf(dir), 'index'), env.GIT_INDEX_FILE));
+    await ifPresent(fs.copyFile(path.join(gitDirOf(dir), 'index'), env.GIT_INDEX_FILE));
     return gitLine(dir, ['write-tree'], { env });
   });
 }

@@ -36,13 +36,22 @@ export function onDisk(root: string, file: string): Buffer {
 
 /** For a file operation whose file may not be there. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | null> {
+  return operation.catch(nullIfAbsent);
+}
+
+/** For the small files that are read around every step, where a trip through the thread pool costs more than the call. */
+export function ifPresentSync<T>(operation: () => T): T | null {
   try {
-    return await operation;
+    return operation();
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'ELOOP') return null;
-    throw error;
+    return nullIfAbsent(error);
   }
+}
+
+function nullIfAbsent(error: unknown): null {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'ELOOP') return null;
+  throw error;
 }
 
 export function statAt(root: string, file: string): Promise<Stats | null> {

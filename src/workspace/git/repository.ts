@@ -1,11 +1,12 @@
 // Finds the person's repository and reads facts about it.
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../../core/base/errors';
 import type { TreeId } from '../../core/model/steps';
 import type { Environment } from '../../system/process';
 import { type Dir, git, GitFailure, gitLine, gitRecords, orNull, resolveRevision } from './git';
-import { ifPresent } from './paths';
+import { ifPresent, ifPresentSync } from './paths';
 
 export class NotARepository extends UserError {}
 
@@ -54,23 +55,23 @@ export async function commonDirOf(dir: Dir): Promise<string> {
 }
 
 /** Holds the HEAD and index of the checkout at `top`. Null if there is no checkout there. */
-export async function findGitDir(top: string): Promise<string | null> {
+export function findGitDir(top: string): string | null {
   const dotGit = path.join(top, '.git');
-  const stats = await ifPresent(fs.stat(dotGit));
+  const stats = ifPresentSync(() => statSync(dotGit));
   if (!stats?.isFile()) return stats && dotGit;
-  const target = /^gitdir: (.+?)\s*$/s.exec(await fs.readFile(dotGit, 'utf8'))?.[1];
-  return target === undefined ? null : ifPresent(fs.realpath(path.resolve(top, target)));
+  const target = /^gitdir: (.+?)\s*$/s.exec(readFileSync(dotGit, 'utf8'))?.[1];
+  return target === undefined ? null : ifPresentSync(() => realpathSync.native(path.resolve(top, target)));
 }
 
-export async function gitDirOf(dir: Dir): Promise<string> {
-  const gitDir = await findGitDir(dir.path);
+export function gitDirOf(dir: Dir): string {
+  const gitDir = findGitDir(dir.path);
   if (gitDir === null) throw new UserError(`${dir.path} is no longer a git checkout. Put it back, or start a new run.`);
   return gitDir;
 }
 
 /** Null when HEAD is detached. It starts no process, unless the repository keeps its refs in a reftable. */
 export async function currentBranch(dir: Dir): Promise<string | null> {
-  const head = await fs.readFile(path.join(await gitDirOf(dir), 'HEAD'), 'utf8');
+  const head = readFileSync(path.join(gitDirOf(dir), 'HEAD'), 'utf8');
   const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
   return branch === '.invalid' ? (await gitLine(dir, ['branch', '--show-current'])) || null : branch;
 }

@@ -28,9 +28,9 @@ export function isSubmodule(entry: Entry | null): entry is Entry {
 }
 
 /** Null when nothing is checked out there. */
-export async function submoduleAt(dir: Dir, folder: string): Promise<Dir | null> {
+export function submoduleAt(dir: Dir, folder: string): Dir | null {
   const top = path.join(dir.path, folder);
-  return (await findGitDir(top)) === null ? null : { path: top, env: dir.env };
+  return findGitDir(top) === null ? null : { path: top, env: dir.env };
 }
 
 /** `head` itself if it holds `tree`, or else a stand-in on top of it. */
@@ -55,7 +55,7 @@ export async function changeInside(
   change: EntryChange,
 ): Promise<{ submodule: Dir; from: SubmoduleState; to: SubmoduleState } | null> {
   if (!isSubmodule(change.from) || !isSubmodule(change.to)) return null;
-  const submodule = await submoduleAt(dir, change.path);
+  const submodule = submoduleAt(dir, change.path);
   if (!submodule) return null;
   const [from, to] = await Promise.all([stateOf(submodule, change.from), stateOf(submodule, change.to)]);
   return from && to && { submodule, from, to };

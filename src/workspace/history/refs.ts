@@ -1,8 +1,8 @@
 // Where HEAD, a branch and the stash stand. They are read around every turn, so from git's files where those have them.
-import fs from 'node:fs/promises';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type Dir, gitRecords, resolveRevision } from '../git/git';
-import { ifPresent, statAt } from '../git/paths';
+import { ifPresentSync } from '../git/paths';
 import { currentBranch } from '../git/repository';
 
 export interface Refs {
@@ -14,26 +14,17 @@ export interface Refs {
 
 /** A loose ref outranks a packed one, so git is asked only when there is none. */
 export async function tipOf(dir: Dir, commonDir: string, branch: string | null): Promise<string | null> {
-  const loose =
-    branch === null
-      ? null
-      : await ifPresent(fs.readFile(path.join(commonDir, 'refs', 'heads', branch), 'utf8').catch(noFolder));
+  const file = branch === null ? null : path.join(commonDir, 'refs', 'heads', branch);
+  const loose = file && ifPresentSync(() => (statSync(file).isFile() ? readFileSync(file, 'utf8') : null));
   return (
     /^[0-9a-f]{40,64}$/m.exec(loose ?? '')?.[0] ??
     resolveRevision(dir, branch === null ? 'HEAD' : `refs/heads/${branch}`)
   );
 }
 
-function noFolder(error: unknown): null {
-  if ((error as NodeJS.ErrnoException).code === 'EISDIR') return null;
-  throw error;
-}
-
 export async function refsOf(dir: Dir, commonDir: string): Promise<Refs> {
   const branch = await currentBranch(dir);
-  const mayHaveStash = (await Promise.all(['logs/refs/stash', 'reftable'].map((name) => statAt(commonDir, name)))).some(
-    Boolean,
-  );
+  const mayHaveStash = ['logs/refs/stash', 'reftable'].some((name) => existsSync(path.join(commonDir, name)));
   const [head, records] = await Promise.all([
     tipOf(dir, commonDir, branch),
     mayHaveStash ? gitRecords(dir, ['stash', 'list', '-z', '--format=%H %gs']) : [],

@@ -70,7 +70,7 @@ export async function restoreFiles(dir: Dir, originals: Originals): Promise<void
   }
   await writeEntries(dir, writable);
   for (const { path: folder, to } of changes) {
-    const submodule = isSubmodule(to) && (await submoduleAt(dir, folder));
+    const submodule = isSubmodule(to) && submoduleAt(dir, folder);
     if (submodule) await restoreSubmodule(submodule, to.id);
   }
 }
@@ -139,7 +139,7 @@ async function entriesOnDisk(dir: Dir, changes: readonly EntryChange[]): Promise
     const [stats, expected] = [await statWithin(dir, file), from ?? to];
     if (!stats || !expected) continue;
     if (stats.isDirectory()) {
-      const nested = await submoduleAt(dir, file);
+      const nested = submoduleAt(dir, file);
       if (nested) unstored.set(file, { mode: GITLINK, id: (await resolveRevision(nested, 'HEAD')) ?? '' });
     } else if (stats.isFile() && [from, to].some(isFingerprint)) {
       unstored.set(file, fingerprintOf(stats, expected.id.length));

@@ -18,13 +18,13 @@ const MOST_PATHSPECS = 100;
 /** Matches the files that have any attribute which converts line ends. */
 const WITH_TEXT_ATTRIBUTES = ':(exclude,attr:!text !eol !crlf)';
 
-async function notesFile(dir: Dir): Promise<string> {
-  return path.join(await gitDirOf(dir), 'belay', 'line-ends');
+function notesFile(dir: Dir): string {
+  return path.join(gitDirOf(dir), 'belay', 'line-ends');
 }
 
 /** One note a line: a version of a file, a tab, and its line ends. The last note on a version counts. */
 async function readNotes(dir: Dir): Promise<Map<string, string>> {
-  const text = (await ifPresent(fs.readFile(await notesFile(dir), 'utf8'))) ?? '';
+  const text = (await ifPresent(fs.readFile(notesFile(dir), 'utf8'))) ?? '';
   const notes = text.matchAll(/^(.+)\t("\w+"|\[[\d,]*\])$/gm);
   return new Map(Array.from(notes, ([, version = '', ends = '']) => [version, ends]));
 }
@@ -54,7 +54,7 @@ export async function noteLineEnds(dir: Dir, env: Environment, files: readonly s
     if (known?.get(versionOf(file, id)) !== ends) notes += `\n${versionOf(file, id)}\t${ends}`;
   }
   if (notes !== '') {
-    const file = await notesFile(dir);
+    const file = notesFile(dir);
     await fs.mkdir(path.dirname(file), { recursive: true });
     await fs.appendFile(file, notes);
   }

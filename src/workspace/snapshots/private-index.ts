@@ -2,13 +2,13 @@
 // Each snapshot works on its own link to it and then renames that into place, so none waits for a lock or finds one
 // that a crash left behind.
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import type { TreeId } from '../../core/model/steps';
 import type { Environment } from '../../system/process';
 import { type Dir, git, gitRecords, isEnabled } from '../git/git';
-import { encodeRecords, ifPresent } from '../git/paths';
+import { encodeRecords, ifPresentSync } from '../git/paths';
 import { gitDirOf } from '../git/repository';
 import { cacheFolderOf } from './artifacts';
 
@@ -30,7 +30,7 @@ export interface PrivateIndex {
   facts: IndexFacts | null;
   trackedCaches: string[];
   /** Keeps the index for the next snapshot. */
-  save(facts: IndexFacts): Promise<void>;
+  save(facts: IndexFacts): void;
 }
 
 /** Gives `use` an index that holds `previous`, or what the person tracks if there is no previous snapshot. */
@@ -42,68 +42,71 @@ export async function withPrivateIndex<T>(
   const working = `${indexFile}.${randomUUID()}`;
   const spareFile = `${working}.spare`;
   const env = { GIT_INDEX_FILE: working };
-  const save = async (facts: IndexFacts): Promise<void> => {
-    await fs.writeFile(spareFile, JSON.stringify({ ...facts, stamp: await stampOf(working) }));
-    await fs.rename(working, indexFile);
-    await fs.rename(spareFile, factsFile(indexFile));
+  const save = (facts: IndexFacts): void => {
+    fs.writeFileSync(spareFile, JSON.stringify({ ...facts, stamp: stampOf(working) }));
+    fs.renameSync(working, indexFile);
+    fs.renameSync(spareFile, factsFile(indexFile));
   };
-  await fs.mkdir(path.dirname(indexFile), { recursive: true });
+  fs.mkdirSync(path.dirname(indexFile), { recursive: true });
   try {
     const facts = previous === null ? null : await borrow(indexFile, working);
     const trackedCaches = facts?.trackedCaches ?? (await startFromOwnIndex(dir, working));
     if (previous !== null && previous !== facts?.tree) await git(dir, ['read-tree', '--reset', previous], { env });
     return await use({ env, spareFile, facts, trackedCaches, save });
   } finally {
-    await Promise.all([working, spareFile].map((file) => ifPresent(fs.unlink(file))));
+    for (const file of [working, spareFile]) remove(file);
   }
 }
 
 /** The tree of the last snapshot that used `indexFile`. */
-export async function cachedTree(indexFile: string): Promise<TreeId | null> {
-  return (await readFacts(indexFile))?.tree ?? null;
+export function cachedTree(indexFile: string): TreeId | null {
+  return readFacts(indexFile)?.tree ?? null;
 }
 
 /** Makes the next snapshot build the index anew. */
-export async function forgetIndex(indexFile: string): Promise<void> {
-  await ifPresent(fs.unlink(factsFile(indexFile)));
+export function forgetIndex(indexFile: string): void {
+  remove(factsFile(indexFile));
+}
+
+function remove(file: string): void {
+  ifPresentSync(() => fs.unlinkSync(file));
 }
 
 function factsFile(indexFile: string): string {
   return `${indexFile}.json`;
 }
 
-async function readFacts(indexFile: string): Promise<z.infer<typeof factsSchema> | null> {
+function readFacts(indexFile: string): z.infer<typeof factsSchema> | null {
   try {
-    return factsSchema.parse(JSON.parse(await fs.readFile(factsFile(indexFile), 'utf8')));
+    return factsSchema.parse(JSON.parse(fs.readFileSync(factsFile(indexFile), 'utf8')));
   } catch {
     return null;
   }
 }
 
-async function stampOf(file: string): Promise<string> {
-  const { size, mtimeMs } = await fs.stat(file);
+function stampOf(file: string): string {
+  const { size, mtimeMs } = fs.statSync(file);
   return `${size} ${Math.round(mtimeMs)}`;
 }
 
 async function borrow(indexFile: string, working: string): Promise<IndexFacts | null> {
-  const [facts, linked] = await Promise.all([
-    readFacts(indexFile),
-    fs.link(indexFile, working).then(
-      () => true,
-      () => copyIndex(indexFile, working),
-    ),
-  ]);
-  if (linked && facts?.stamp === (await stampOf(working))) return facts;
-  await ifPresent(fs.unlink(working));
+  const facts = readFacts(indexFile);
+  try {
+    fs.linkSync(indexFile, working);
+  } catch {
+    if (!(await copyIndex(indexFile, working))) return null;
+  }
+  if (facts?.stamp === stampOf(working)) return facts;
+  remove(working);
   return null;
 }
 
 /** Git rereads a file that is no older than its index, which is how it sees a quick second edit. So the time is kept. */
 async function copyIndex(from: string, to: string): Promise<boolean> {
-  const stats = await ifPresent(fs.stat(from));
+  const stats = ifPresentSync(() => fs.statSync(from));
   if (!stats) return false;
-  await fs.copyFile(from, to);
-  await fs.utimes(to, stats.atime, stats.mtime);
+  await fs.promises.copyFile(from, to);
+  fs.utimesSync(to, stats.atime, stats.mtime);
   return true;
 }
 
@@ -114,7 +117,7 @@ async function copyIndex(from: string, to: string): Promise<boolean> {
  */
 async function startFromOwnIndex(dir: Dir, working: string): Promise<string[]> {
   const env = { GIT_INDEX_FILE: working };
-  if (!(await copyIndex(path.join(await gitDirOf(dir), 'index'), working))) return [];
+  if (!(await copyIndex(path.join(gitDirOf(dir), 'index'), working))) return [];
   const assumed: string[] = [];
   const skipped: string[] = [];
   const caches = new Set<string>();

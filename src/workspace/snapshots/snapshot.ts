@@ -85,7 +85,7 @@ async function take(dir: Dir, request: Request): Promise<Taken> {
   } catch (error) {
     // The cache may be damaged or name objects that git has since collected, or a file changed under git's hands.
     if (!(error instanceof GitFailure)) throw error;
-    await forgetIndex(request.indexFile);
+    forgetIndex(request.indexFile);
     return attempt();
   }
 }
@@ -155,13 +155,13 @@ async function isTracked(dir: Dir, file: string): Promise<boolean> {
 }
 
 async function updateSubmodule(dir: Dir, folder: string, request: Request): Promise<Update> {
-  const submodule = await submoduleAt(dir, folder);
+  const submodule = submoduleAt(dir, folder);
   const head = submodule && (await resolveRevision(submodule, 'HEAD'));
   if (!submodule || head === null) return { edit: { path: folder, to: null } };
   const indexFile = submoduleIndexFile(request.indexFile, folder);
   const { after, artifacts } = await take(submodule, {
     indexFile,
-    previous: request.previous === null ? null : await cachedTree(indexFile),
+    previous: request.previous === null ? null : cachedTree(indexFile),
     excluded: pathsInside(folder, request.excluded),
     afterCheck: request.afterCheck,
     byPerson: request.byPerson,
@@ -206,6 +206,6 @@ async function record(
   } else if (convertsLineEnds && changed.length > 0) {
     await noteLineEnds(dir, env, changed);
   }
-  await index.save({ tree, trackedCaches, convertsLineEnds });
+  index.save({ tree, trackedCaches, convertsLineEnds });
   return { tree, changed };
 }

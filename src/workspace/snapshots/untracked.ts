@@ -1,5 +1,5 @@
 // Lists the files that a snapshot's index does not hold yet.
-import fs from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
 import { type Dir, gitRecords, orNull, resolveRevision } from '../git/git';
 import { coveredBy } from '../git/paths';
 import { submoduleAt } from '../git/submodule';
@@ -20,7 +20,7 @@ export async function listUntracked(dir: Dir, index: PrivateIndex, excluded: rea
     ...index.trackedCaches.map((folder) => `!${patternFor(folder)}`),
     ...excluded.filter((file) => file.endsWith('/')).map(patternFor),
   ];
-  await fs.writeFile(index.spareFile, patterns.join('\n'));
+  writeFileSync(index.spareFile, patterns.join('\n'));
   // An ignore file that ignores itself is listed all the same, or it could hide work from the guard.
   const rules = [`--exclude-from=${index.spareFile}`, '--exclude-standard', '--exclude=!.gitignore'];
   const others = ['ls-files', '--others', '-z', ...rules];
@@ -44,7 +44,7 @@ function patternFor(folder: string): string {
 async function openUnbornRepositories(dir: Dir, listed: string[]): Promise<string[]> {
   let files = listed;
   for (const folder of listed.filter((file) => file.endsWith('/'))) {
-    const nested = await submoduleAt(dir, folder);
+    const nested = submoduleAt(dir, folder);
     if (!nested || (await resolveRevision(nested, 'HEAD')) !== null) continue;
     // One that git will not open, such as another user's, is left out.
     const inside = (await orNull(gitRecords(nested, ['ls-files', '-z', '-co', '--exclude-standard']))) ?? [];
