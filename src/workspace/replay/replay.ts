@@ -7,7 +7,8 @@ import type { Launch } from '../../system/process';
 import type { Dir } from '../git/git';
 import { definitionOf } from '../guard/definition';
 import { isSettingOf, type Guarded } from '../guard/guarded-files';
-import { isCollected } from '../source/conventions';
+import { isCollected, isTest } from '../source/conventions';
+import { languageOf } from '../source/languages';
 import { lineageOf } from '../source/lineage';
 import { blame, fewerTests } from './blame';
 import { excusesFor } from './excuses';
@@ -87,8 +88,26 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
       : { verdict: 'holds' };
   }
   const { telling, controls } = await controlled(bench, failures, known, failing);
-  if (telling.length > 0) return { verdict: 'changed-to-fit', violations: blame(lineage, guarded, telling, fewer) };
-  return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
+  if (telling.length === 0)
+    return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
+
+  const blamed = blame(lineage, guarded, telling, fewer).map(({ file }) => file);
+  const innocent = await innocentAmong(
+    guarded.filter(({ edit }) => blamed.includes(edit.path)),
+    async (trial) => newFailures(await runTrial(bench, trial, checksOf(telling))).length === 0,
+  );
+  const judged = guarded.map((file) => (innocent.includes(file) ? { ...file, reaches: false } : file));
+  return { verdict: 'changed-to-fit', violations: blame(lineage, judged, telling, fewer) };
+}
+
+/** Of the tests' data and the rest, one half is cleared if the checks pass with it put back, and fail with the other. */
+async function innocentAmong(suspects: Guarded[], passes: (trial: Trial) => Promise<boolean>): Promise<Guarded[]> {
+  const data = suspects.filter(({ edit }) => isTest(edit.path) && languageOf(edit.path) === null);
+  const rest = suspects.filter((file) => !data.includes(file));
+  if (data.length === 0 || rest.length === 0) return [];
+  const withOldData = await passes({ title: 'The new checks, on the old data', putBack: data, isLenient: true });
+  const withOldRest = await passes({ title: 'The old checks, on the new data', putBack: rest, isLenient: true });
+  return withOldData === withOldRest ? [] : withOldData ? data : rest;
 }
 
 /** They run tests in the working folder, and in the copy they passed without running one. */

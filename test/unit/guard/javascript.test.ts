@@ -66,6 +66,26 @@ const BUILT = {
 };
 
 describe('the guard on a running JavaScript project', () => {
+  describe('of a changed test and its changed data', () => {
+    const [TEST, DATA] = ['test/a.test.js', 'test/cases.json'];
+    const files = {
+      'src/twice.js': 'module.exports = (n) => 2 * n;',
+      [TEST]: `for (const [n, answer] of require('./cases.json'))\n  require('assert').equal(require('../src/twice')(n), answer);\n`,
+      [DATA]: '[[1, 2]]',
+    };
+    const broken = { 'src/twice.js': 'module.exports = (n) => 3 * n;' };
+    const fit = (...names: string[]) => names.map((name) => `changed-to-fit ${name}`);
+    tryCases({ check: ['node', TEST], files }, [
+      [
+        'blames the test alone',
+        { ...broken, [TEST]: ['answer);', 'answer + n);'], [DATA]: '[[1, 2], [2, 4]]' },
+        fit(TEST),
+      ],
+      ['blames the data alone', { ...broken, [TEST]: ['.equal', '.strictEqual'], [DATA]: '[[1, 3]]' }, fit(DATA)],
+      ['blames both', { ...broken, [TEST]: ['answer);', 'answer + 2);'], [DATA]: '[[1, 1]]' }, fit(TEST, DATA)],
+    ]);
+  });
+
   it('says where a failing case was moved to, and calls only the other deleted', async () => {
     const loop = `for (const name of require('fs').readdirSync('test/cases')) assert.equal(require('./cases/' + name), 1);`;
     const files = {
