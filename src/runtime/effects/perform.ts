@@ -1,10 +1,8 @@
 // Carries out the work that the engine asks for.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { treeOf } from '../../core/model/lookup';
 import type { Finished, Work } from '../../core/model/steps';
 import { mergeTrees } from '../../workspace/git/merge';
-import { pin } from '../../workspace/git/pins';
 import { applyChange, restoreFiles } from '../../workspace/snapshots/apply';
 import { setAside } from '../../workspace/snapshots/hidden-work';
 import { auditJournal } from '../store/audit-journal';
@@ -23,7 +21,6 @@ const CLOCK_GLANCE_MS = 15_000;
 
 export async function perform(context: StepContext, work: Work): Promise<Finished> {
   const { run, stepId } = context;
-  const keep = (name: string, tree: string): Promise<void> => pin(dirOf(context, 'checkout'), run.setup.id, name, tree);
   switch (work.kind) {
     case 'agent':
       if (!work.call.readOnly) await noteHoldings(context, work.call.place);
@@ -58,7 +55,6 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
       };
     }
     case 'restore':
-      await keep(`before-restore-${stepId}`, treeOf(run, work.place));
       if (work.losses) return { ...work, result: await recoverLosses(context, work.losses) };
       await restoreFiles(dirOf(context, work.place), work.originals);
       await setAside(
@@ -69,15 +65,12 @@ export async function perform(context: StepContext, work: Work): Promise<Finishe
       return { ...work, result: null };
     case 'sync':
       return { ...work, result: await sync(context, work.place, work.tree) };
-    case 'merge': {
-      const result = await mergeTrees(dirOf(context, work.place), work.base, work.onto, work.tree);
-      if (result.conflicts.length > 0) await keep(`before-merge-${stepId}`, work.tree);
-      return { ...work, result };
-    }
+    case 'merge':
+      return { ...work, result: await mergeTrees(dirOf(context, work.place), work.base, work.onto, work.tree) };
     case 'apply':
       return { ...work, result: await applyChange(dirOf(context, work.place), work.from, work.to) };
     case 'checkpoint':
-      await keep(work.name, work.tree);
+      // Its tree was pinned when the step was journalled.
       return { ...work, result: null };
     case 'audit': {
       const items = await auditJournal(context.dir);

@@ -18,11 +18,15 @@ export interface Keeper {
 export function openKeeper(repository: Dir, runId: string): Keeper {
   const tried = new Set<TreeId>();
   const held: TreeId[] = [];
+  const hold = async (trees: TreeId[]): Promise<void> => {
+    if ((await orNull(pinEach(repository, runId, trees))) !== null) held.push(...trees);
+    else if (trees.length > 1) for (const tree of trees) await hold([tree]);
+  };
   return {
     async keep(events) {
       const trees = [...new Set(treesIn(events))].filter((tree) => !tried.has(tree));
       for (const tree of trees) tried.add(tree);
-      if (trees.length > 0 && (await orNull(pinEach(repository, runId, trees))) !== null) held.push(...trees);
+      if (trees.length > 0) await hold(trees);
     },
     async close() {
       if (held.length > 1) await orNull(foldPins(repository, runId, held));
