@@ -24,7 +24,10 @@ const { page, ui, stop } = workbench;
 async function photograph(name: string): Promise<void> {
   await ui.palette('Notifications: Clear All Notifications');
   await ui.quickInput.waitFor({ state: 'hidden' });
-  await ui.statusBar.getByText('Analyzing').waitFor({ state: 'hidden' });
+  await ui.statusBar
+    .getByText(/Analyzing|Activating/)
+    .first()
+    .waitFor({ state: 'hidden' });
   await page.mouse.move(VIEWPORT.width / 2, VIEWPORT.height - 100);
   await page.evaluate('document.activeElement.blur()');
   await page.screenshot({ path: path.join(PROJECT_ROOT, 'docs/images', `${name}.png`), animations: 'disabled' });
@@ -61,6 +64,7 @@ try {
   await ui.plan.getByRole('heading', { name: 'Succeeded' }).waitFor();
   await ui.plan.getByRole('button', { name: 'View Changes' }).click();
   await ui.activity('Belay').click();
+  await resizePanel(580);
   await page.locator('.multiDiffEntry .line-insert').first().waitFor();
   await commentOnDiff(workbench, 'export', 'Let the caller choose the separator');
   await photograph('report');

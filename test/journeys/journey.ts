@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Locator } from 'playwright-core';
 import { PROJECT_ROOT } from '../support/scratch';
 import type { Workbench } from '../support/workbench';
+import { until } from '../support/world';
 
 export const SETTINGS = {
   'files.autoSave': 'off',
@@ -30,8 +31,15 @@ export async function picture({ page }: Workbench, name: string): Promise<void> 
 /** Presses the + beside a line of the diff on show, and leaves a draft there. */
 export async function commentOnDiff({ page }: Workbench, lineText: string, comment: string): Promise<void> {
   const line = page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: lineText }).first();
-  await line.hover({ position: { x: 20, y: 8 } });
-  const plus = await page.locator('.editor.modified .comment-range-glyph.line-hover').first().boundingBox();
+  const glyph = page.locator('.editor.modified .comment-range-glyph.line-hover').first();
+  // The + follows a move of the mouse, and only once the editor has learnt which lines take comments.
+  await until(async () => {
+    await page.mouse.move(0, 0);
+    await line.hover({ position: { x: 20, y: 8 } });
+    await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    return glyph.isVisible();
+  }, 'a + in the gutter');
+  const plus = await glyph.boundingBox();
   await page.mouse.click((plus?.x ?? 0) + 2, ((await line.boundingBox())?.y ?? 0) + 8);
   await page.locator('.review-widget .monaco-editor.focused').waitFor();
   await page.keyboard.type(comment);
