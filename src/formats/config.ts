@@ -53,6 +53,15 @@ export async function loadConfig(
   return complete(merge(merged, value), homeOf(env));
 }
 
+/** A repository's file that ends in `.yml` is not read, which its author should hear. */
+export function misnamedConfigs({ root, folder }: { root: string; folder: string }): string[] {
+  return [...new Set(['', folder])].flatMap((each) => {
+    const isMisnamed =
+      !existsSync(path.join(root, each, REPOSITORY_FILE)) && existsSync(path.join(root, each, '.belay.yml'));
+    return isMisnamed ? `${path.posix.join(each, '.belay.yml')} is not read. Rename it to ${REPOSITORY_FILE}.` : [];
+  });
+}
+
 /** The problems of one file, for the editor. Alone, a repository's file cannot show which agents exist. */
 export function parseConfig(text: string, layer: 'user' | 'repository', folder = ''): { problems: Problem[] } {
   const inRepository = layer === 'repository';
@@ -81,9 +90,6 @@ function userConfigFile(env: Environment): string | undefined {
 async function loadLayer(file: string, context: LayerContext, mustExist = false): Promise<ConfigLayer> {
   const text = await readTextFile(file).catch((error: unknown) => {
     if (mustExist || !isMissing(error)) throw error;
-    const misnamed = file.replace(/yaml$/, 'yml');
-    if (existsSync(misnamed))
-      throw new UserError(`${misnamed} would not be read. Rename it to ${path.basename(file)}.`);
     return '';
   });
   const { layer, problems } = parseLayer(text, context);

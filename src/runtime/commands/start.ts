@@ -4,7 +4,7 @@ import { UserError } from '../../core/base/errors';
 import { isRunnable } from '../../core/contract/contract';
 import { policyFor } from '../../core/model/policy';
 import { type Role, ROLES, type Setup } from '../../core/model/setup';
-import { loadConfig } from '../../formats/config';
+import { loadConfig, misnamedConfigs } from '../../formats/config';
 import { requireStartable } from '../preflight/checks';
 import { earlierFrom } from '../preflight/earlier';
 import { equip, outfitOf } from '../preflight/outfit';
@@ -63,7 +63,7 @@ export async function prepareRun(project: Project, request: RunRequest): Promise
   }
   await requireStartable(setup, project);
   if (site.reviewBase !== null) await requireChanges(project, site, request.base);
-  return { ...setup, cautions: cautionsFor(setup, host.env) };
+  return { ...setup, cautions: [...cautionsFor(setup, host.env), ...misnamedConfigs(site)] };
 }
 
 /** Such as 20261225-101500-123-ab1c, so that ids sort by time without a journal being read. */

@@ -134,6 +134,15 @@ describe('preflight', () => {
     });
   });
 
+  it('says that a configuration saved as .yml is not read, unless the real one is beside it', async () => {
+    const w = world();
+    w.write('.belay.yml', 'rope: 1');
+    const { cautions } = await prepare(w, { goal: GOAL });
+    assert.deepEqual(cautions, ['.belay.yml is not read. Rename it to .belay.yaml.']);
+    w.write('.belay.yaml', 'rope: 1');
+    assert.deepEqual((await prepare(w, { goal: GOAL })).cautions, []);
+  });
+
   it('keeps worktrees out of a repository that holds the home folder', async () => {
     const w = world();
     w.env.XDG_STATE_HOME = path.join(w.root, '.local/state');

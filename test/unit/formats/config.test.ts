@@ -84,7 +84,6 @@ const REFUSED: [string, string, string, RegExp][] = [
   ['a shell string for setup', TOP, 'setup: [npm ci]', /setup\[0\].*\["npm", "ci"\]/],
   ['one command for setup', TOP, 'setup: [npm, ci]', /setup is one command.*\[\["npm","ci"\]\]/],
   ['a check outside the repository', TOP, 'checks: [{ id: a, command: [x], cwd: .. }]', /outside the repository/],
-  ['a file saved as .yml', 'repo/.belay.yml', 'rope: 1', /\.belay\.yml would not be read\. Rename it to \.belay\.yaml/],
   ['broken YAML', USER, 'roles:\n\tworker: claude', /config\.yaml:2: .*Tabs/],
   ['a line of prose', USER, 'use claude please', /top level.*Write a mapping/],
   ['several things at once', USER, 'rope: 9\nwokers: 2', /:1: rope.*\n.*:2: wokers/],
