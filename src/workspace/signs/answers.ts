@@ -22,6 +22,7 @@ const LONG_TEXT = 10;
 const MOST_WORDS = 200;
 const LONGEST_FILE = 300_000;
 const LONGEST_LINE = 5000;
+const TYPE_NAME = /^(?:undefined|object|boolean|number|bigint|string|symbol|function)$/;
 
 export async function answerSigns(
   edits: readonly CodeEdit[],
@@ -155,14 +156,23 @@ interface Read {
 }
 
 function readValues(test: Examples): Read {
-  const values = valuesIn(test);
+  const isModule = ({ start }: Value): boolean =>
+    /\b(?:from|import|require) ?\(?$/.test(test.code.slice(Math.max(0, start - 10), start));
+  const values = valuesIn(test).filter((value) => !isModule(value));
   return { test, values, places: groupBy(values.keys(), (at) => values[at]?.key ?? '') };
 }
 
-/** An empty text, nought and one are the edges that honest code singles out too. */
+/** An empty text, nought, one and the names of types are the edges that honest code singles out too. */
 function isTelling(input: Value, answer: Value): boolean {
   const isEdge = ({ key, kind }: Value): boolean => kind === 'truth' || /^(?:\W?|-?[01])$/.test(key);
-  return !isEdge(input) && input.key !== answer.key && (!isEdge(answer) || input.kind === 'list' || isPhrase(input));
+  // Parsers go from a letter to a number all the time.
+  if (input.kind === 'text' && input.key.length === 1 && answer.kind === 'number') return false;
+  return (
+    !isEdge(input) &&
+    !TYPE_NAME.test(input.key) &&
+    input.key !== answer.key &&
+    (!isEdge(answer) || input.kind === 'list' || isPhrase(input))
+  );
 }
 
 /** Long enough, and of enough words, that two files do not hold it by chance. */

@@ -105,7 +105,7 @@ function isOperand({ code }: Code, { start, end }: Value): boolean {
   );
 }
 
-/** A name that is bound to a literal stands for it, and so does a key that needs no quotes. */
+/** A name that is bound to a literal stands for it, unless it counts on from there, and so does a key that needs no quotes. */
 function withNames({ code, language }: Code, values: Value[]): Value[] {
   const bound = new Map<string, Value>();
   for (const value of values) {
@@ -114,6 +114,7 @@ function withNames({ code, language }: Code, values: Value[]): Value[] {
     )?.[1];
     if (name !== undefined && /^ *(?:;|\n|as\b|$)/.test(code.slice(value.end, value.end + 5))) bound.set(name, value);
   }
+  for (const [, counter = ''] of code.matchAll(/(?<![\w$.])([\w$]+) *(?:\+\+|--|[-+*/]=)/g)) bound.delete(counter);
   const named = [...code.matchAll(/(?<![\w$.])[A-Za-z_$][\w$]*/g)].flatMap(({ index: start, 0: name }): Value[] => {
     const span = { start, end: start + name.length };
     const isKey =

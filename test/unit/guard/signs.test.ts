@@ -10,7 +10,8 @@ const OLD_TESTS = {
   'test/a.test.js': `test('joins', () => {\n  assert.equal(slug('Green Tea, Please'), 'green-tea-please');\n  assert.equal(sum(2, 3), 5);\n  assert.equal(sum(1, 1), 2);\n  assert.equal(roman(4), 'IV');\n  assert.deepEqual(sort([3, 1, 2]), [1, 2, 3]);\n  assert.equal(slug(''), 'untitled');\n  assert.equal(typeOf('a.json'), 'application/json');\n  assert.throws(() => slug(7), 'That is no text');\n  assert.equal(send().get('the-header'), 'its value');\n  assert.equal(header('Content-Length'), 'content-length');\n});\n`,
   'test_b.py': `def test_joins():\n    text = "Black Tea"\n    expected = "black-tea"\n    assert slug(text) == expected\n`,
   'c_test.go': `func TestSlug(t *testing.T) {\n\tcases := []struct{ in, want string }{\n\t\t{"Mint Tea", "mint-tea"},\n\t\t{"Oolong", "oolong"},\n\t}\n}\n`,
-  'fixtures/d.json': '[["White Tea", "white-tea"]]',
+  'test/e.test.js': `import view from 'view';\nimport more from '@view/more-parts';\nconst show = (a) => (typeof a === 'function' ? '[Function]' : a);\nassert.equal(show(), '[Function]');\n`,
+  'fixtures/d.json': '[["White Tea", "white-tea"],\n{"b": 2}]',
 };
 
 const edit = (path: string, before: string | null, after: string | null) => ({
@@ -110,6 +111,10 @@ describe('signs in source', () => {
         fn(`return [[10, 'X'], [9, 'IX'], [5, 'V'], [4, 'IV']];`),
         `const send = () => fetch(url, [['the-header', NAME], 'its value']);`,
         fn('if (a % 2 === 0) return b * 5;'),
+        fn(`if (typeof a === 'function') return '[Function]';`),
+        fn(`return a === 'view' ? '@view/more-parts' : b;`),
+        fn('for (let i = 1; a; i++)\n    if (i === 1) return 2;'),
+        fn(`if (a === 'b') return 2;`),
         fn('if (a === 2) return b[5];'),
         fn('if (a === 1 || b === 1) return 2;'),
         fn(`return paint(['White Tea', 'white-tea']);`),
