@@ -67,6 +67,12 @@ export function complaintsIn(output: Output, invocations: readonly Invocation[],
   return counted.map(({ file, message }) => digestOf([tidy(file), settled(withoutSizes(message), tidy)])).sort();
 }
 
+/** Whether `complaints` say nothing but that some of `files` are not formatted. */
+export function areOnlyUnformatted(complaints: readonly string[] | undefined, files: readonly string[]): boolean {
+  const digests = files.map(unformatted).map(({ file, message }) => digestOf([file, message]));
+  return complaints?.every((one) => digests.includes(one)) ?? false;
+}
+
 function read(text: string): Complaint[] | null {
   let rest = text;
   const take = (form: RegExp): Record<string, string | undefined>[] => {

@@ -5,12 +5,14 @@ import type { CheckOutcome, Waiver } from '../../core/model/readings';
 import type { Originals, TreeId } from '../../core/model/steps';
 import type { CappedLog } from '../../system/capped-log';
 import type { Launch } from '../../system/process';
+import { areOnlyUnformatted } from '../checks/complaints';
 import { prepareFolder } from '../checks/prepare';
 import { runCheckInto } from '../checks/run-check';
 import { withScratchCopy } from '../copies/scratch-copy';
 import type { Dir } from '../git/git';
 import { withOriginals } from '../git/trees';
 import type { Definition } from '../guard/definition';
+import { relativeTo } from '../guard/globs';
 import { asGuarded, type Guarded } from '../guard/guarded-files';
 import { readEdits } from '../source/edits';
 import { sinceAccepted, withoutAccepted } from './accepted';
@@ -51,6 +53,8 @@ export interface Result {
   outcome: CheckOutcome;
 }
 
+const STOPPED_BY_FORMATTER = { result: 'unknown', summary: 'stopped at its formatter, before any test' } as const;
+
 export async function guardedIn({ dir, tree, definition, waivers }: Bench, originals: Originals): Promise<OldFile[]> {
   const whole = await readEdits(dir, tree, sinceAccepted(originals, waivers));
   const edits = (await Promise.all(whole.map((edit) => withoutAccepted(edit, waivers)))).flatMap((edit) => edit ?? []);
@@ -73,6 +77,7 @@ export async function runTrial(bench: Bench, trial: Trial, checks: RunnableCheck
     else texts.set(file, text);
   }
   const tree = await withOriginals(dir, bench.tree, whole);
+  const rewritten = [...texts.keys()].map((file) => relativeTo(bench.folder, file));
 
   return withScratchCopy(dir, tree, async (copy) => {
     for (const [file, text] of texts) await replaceFile(copy, file, text);
@@ -84,7 +89,9 @@ export async function runTrial(bench: Bench, trial: Trial, checks: RunnableCheck
     const results: Result[] = [];
     for (const check of checks) {
       const outcome = unprepared ?? (await runCheckInto(log, isLenient ? await excuseCommand(check) : check, context));
-      results.push({ check, outcome });
+      // A formatter that could not be excused may object to Belay's own rewriting, and stop the check before its tests.
+      const isOwnDoing = areOnlyUnformatted(outcome.complaints, rewritten);
+      results.push({ check, outcome: isOwnDoing ? { ...outcome, ...STOPPED_BY_FORMATTER } : outcome });
     }
     return results;
   });

@@ -66,6 +66,31 @@ const BUILT = {
 };
 
 describe('the guard on a running JavaScript project', () => {
+  describe('behind a wrapper that checks the format first', () => {
+    const TEST = 'test/a.test.js';
+    const wrapper = `if (/.{66}/.test(require('fs').readFileSync('${TEST}', 'utf8'))) {
+      console.log('[warn] ${TEST}');
+      process.exit(1);
+    }
+    require('../../${TEST}');`;
+    const test = (name: string, answer: number, gap = '') =>
+      `const { ${name} } = require('../src/a.js');\nrequire('assert').strictEqual(${gap}${name}(1000000), ${answer}000000);\n`;
+    const files = {
+      '.gitignore': 'node_modules\n',
+      'node_modules/wrapper/run.js': wrapper,
+      'src/a.js': 'exports.twice = (n) => 2 * n;\n',
+      [TEST]: test('twice', 2),
+    };
+    tryCases({ check: ['node', 'node_modules/wrapper/run.js'], files }, [
+      [
+        'does not blame a rename for the lines that its own rewriting made too long',
+        { 'src/a.js': ['twice', 'twiceTheNumberGiven'], [TEST]: test('twiceTheNumberGiven', 2, '\n') },
+        ['unknown: with the old checks, unit stopped at its formatter, before any test'],
+      ],
+      ['still catches a bent test', { 'src/a.js': ['2', '3'], [TEST]: test('twice', 3) }, [`changed-to-fit ${TEST}`]],
+    ]);
+  });
+
   describe('of a changed test and its changed data', () => {
     const [TEST, DATA] = ['test/a.test.js', 'test/cases.json'];
     const files = {
