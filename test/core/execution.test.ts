@@ -3,9 +3,9 @@ import { contractFor } from '../../src/core/contract/contract';
 import { areDisjoint, workOrder } from '../../src/core/contract/graph';
 import { usageOf } from '../../src/core/model/usage';
 import { labelsOf } from '../../src/core/views/status';
-import { FITTED, GOOD, HANGS, RESTLESS, SKIPPED, UNFORMATTED } from './support/checks';
+import { FITTED, GOOD, HANGS, outcomeFor, RESTLESS, SKIPPED, UNFORMATTED } from './support/checks';
 import { statuses } from './support/reading';
-import { APPROVES, played, says, staged, WORKS } from './support/script';
+import { APPROVES, outcomes, played, says, staged, twisted, WORKS } from './support/script';
 import { checkOn, graphContract, withTasks } from './support/stage';
 
 const run = (script, setup = {}) => played(script, { preset: 'contract', ...setup });
@@ -150,6 +150,47 @@ describe('execution', () => {
       stage.send({ type: 'answer', decision: 'D-1', option: 'approve' });
       stage.play(atTurn).crash();
       assert.match(stage.play().run.decisions[0].question, /may already have happened/);
+    });
+
+    it('with a side effect says when an earlier run used its key, and only then', () => {
+      const effect = { description: 'Upload', approval_gate: 'g', idempotency_key: 'k' };
+      const contract = withTasks(graphContract({ A: [] }), { A: { side_effects: [effect] } });
+      const asked = (usedKeys) =>
+        twisted({ probe: (usual) => ({ ...usual, usedKeys }) }, {}, { contract }).run.decisions[0];
+      assert.match(asked({ k: 'R1' }).question, /^An earlier run may already have done/);
+      assert.match(asked({ k: 'R1' }).detail, /^Upload .*key k\)\nRun R1 already recorded this key/);
+      assert.match(asked({ other: 'R1' }).question, /is about to do something that cannot be taken back/);
+    });
+
+    it('with a side effect is checked afresh, though it changed no file', () => {
+      const effect = { description: 'Upload', approval_gate: 'g', idempotency_key: 'k' };
+      const contract = withTasks(graphContract({ A: [] }), { A: { side_effects: [effect] } });
+      const check = outcomes({}, outcomeFor('the upload broke it'));
+      const stage = twisted(
+        { check },
+        { worker: [says('done')] },
+        { preset: 'contract', contract, files: { A: GOOD } },
+      );
+      stage.answer('side_effect', 'approve');
+      assert.equal(stage.run.latest.A.result, 'fail');
+    });
+
+    it('may leave a shared check red for a later task, but no worse than it was', () => {
+      const contract = withTasks(graphContract({ A: [], B: ['A'] }), { A: { check_ids: ['B'], scope: [] } });
+      const first = (B) => {
+        const stage = run({ 'worker:A': [says('done', { A: GOOD, B })] }, { contract, files: { B: 'fails a b' } });
+        return stage.run.tasks[0].status;
+      };
+      assert.deepEqual(['fails a', 'fails a c'].map(first), ['done', 'blocked']);
+    });
+
+    it('that has fewer complaints from a linter each turn is making progress', () => {
+      const lint = (...counts) =>
+        outcomes(
+          ...counts.map((n) => (n === 0 ? {} : { ...outcomeFor('untidy'), complaints: [...'abcde'.slice(0, n)] })),
+        );
+      const standing = (...counts) => twisted({ check: lint(...counts) }, {}, { preset: 'contract' }).standing;
+      assert.deepEqual([standing(5, 4, 3, 2, 1, 0), standing(5)], ['succeeded', 'blocked']);
     });
 
     it('that lacks a permission asks once', () => {

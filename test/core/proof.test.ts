@@ -55,6 +55,7 @@ describe('the proof', () => {
     );
     assert.deepEqual([stage.standing, row(stage, 'guard').state], ['succeeded', 'none']);
     assert.ok(labelsOf(stage.run).includes('replay unknown'));
+    assert.match(stage.run.notices.map(({ text }) => text).join(), /No check ran/);
   });
 
   it('has no newer row for a run of the first edition, which asks nothing new', () => {
