@@ -26,10 +26,9 @@ export function weightOf({ source, severity }: FindingView): string {
   return source === 'person' ? 'Your comment' : SEVERITY_NAMES[severity];
 }
 
-/** For where the file is named beside it: "a.json was deleted" becomes "Was deleted". */
+/** For where the file is named beside it: "a.json was deleted" becomes "It was deleted". */
 export function claimOf({ claim, file, guard }: FindingView): string {
-  const rest = guard && file !== null && claim.startsWith(`${file} `) ? claim.slice(file.length + 1) : null;
-  return rest === null ? claim : rest.charAt(0).toUpperCase() + rest.slice(1);
+  return guard && file !== null && claim.startsWith(`${file} `) ? `It${claim.slice(file.length)}` : claim;
 }
 
 export function stateOf({ fate, link }: FindingView): string {

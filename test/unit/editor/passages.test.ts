@@ -30,10 +30,10 @@ describe('a decision on several findings', () => {
       'Three files changed',
       OVERLAP,
       'View these changes',
-      'Was changed, and the old checks fail.',
+      'It was changed, and the old checks fail.',
       'F-1 · a.json',
       'F-3 · c.json',
-      'Was deleted, and the old checks fail.',
+      'It was deleted, and the old checks fail.',
       'F-2 · b.json',
     ]);
   });
