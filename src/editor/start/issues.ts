@@ -21,7 +21,7 @@ export async function askIssues(project: Project): Promise<IssueGoal[]> {
   }));
   const ticked = await vscode.window.showQuickPick(items, {
     title: 'Belay: Start from GitHub Issues',
-    placeHolder: 'Tick one to start it, or several to queue them. Type to filter by title or label.',
+    placeHolder: 'Tick one to start it, or several to queue them',
     canPickMany: true,
     matchOnDescription: true,
   });
