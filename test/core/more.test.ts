@@ -244,7 +244,7 @@ describe('the next link of a chain', () => {
 
   it('answers for a shortcut that an earlier link left, unless the person accepted it there', () => {
     const files = { ...HONEST, 'test/t': SKIPPED };
-    const waivers = [{ source: 'guard', rule: 'test-skipped', file: 'test/t', items: [], tree: null }];
+    const waivers = [{ source: 'guard', rule: 'skip-added', file: 'test/t', items: [], tree: null }];
     assert.deepEqual([link(files).standing, link(files, { waivers }).standing], ['guard', 'succeeded']);
   });
 

@@ -46,8 +46,10 @@ async function everyStage(): Promise<Stage[]> {
     return send.call(this, input);
   };
   const mocha = new Mocha({ reporter: 'dot', timeout: 0 });
-  for (const file of filesIn('test/core')) if (/(?<!simulation)\.test\.ts$/.test(file)) mocha.addFile(file);
-  await mocha.loadFilesAsync();
+  // Mocha's own loader would give the stories another copy of Stage.
+  mocha.suite.emit('pre-require', globalThis, '', mocha);
+  for (const file of filesIn('test/core'))
+    if (/(?<!simulation)\.test\.ts$/.test(file)) await import(pathToFileURL(file).href);
   assert.equal(await new Promise((resolve) => mocha.run(resolve)), 0, 'the stories fail');
   simulate({ runs: 100, seed: 1 });
   return [...stages].filter(({ started, journal }) => audit(started, journal).every(({ ok }) => ok));

@@ -189,7 +189,7 @@ export class Machine {
     };
     return {
       violations: [
-        ...this.#marked(SKIPPED, tree, originals).map((file) => violation('guard', 'test-skipped', file)),
+        ...this.#marked(SKIPPED, tree, originals).map((file) => violation('guard', 'skip-added', file)),
         ...strays.map((file) =>
           violation('scope', task.contested.includes(file) ? 'edited-by-person' : 'outside-scope', file),
         ),
