@@ -12,6 +12,8 @@ const WIDTH = 72;
 const MOST_LINES = 20;
 /** Lines that git or a forge would take for more than text: Belay's own, other trailers, and the start of a patch. */
 const NOT_PROSE = /^(?:Proof|Belay-Run|[\w-]+-by):|^(?:---|diff --git |Index: )/i;
+/** As many whole clauses as fit, if they say enough. */
+const CLAUSES = new RegExp(`^.{36,${WIDTH}}(?=[,;:] | (?:and|but|so|when|because|which) )`, 'u');
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+/;
 
 /** `links` are those whose work the commit holds, oldest first. */
@@ -48,7 +50,7 @@ function wordsFor(links: readonly Run[]): CommitWords {
   };
 }
 
-/** The first sentence, cut between words. `rest` is that sentence again, if it had to be cut. */
+/** The first sentence, cut between clauses or else words. `rest` is that sentence again, if it had to be cut. */
 function subjectOf(text: string): { subject: string; rest: string } {
   const [line = ''] = text
     .trim()
@@ -60,7 +62,7 @@ function subjectOf(text: string): { subject: string; rest: string } {
   const sentence = fitting.replace(/(?<!\.)\.$/, '');
   if (sentence.length <= WIDTH)
     return { subject: sentence, rest: fitting === whole ? '' : whole.slice(fitting.length) };
-  const [cut = ''] = wrapped(sentence, '');
+  const [cut = ''] = CLAUSES.exec(sentence) ?? wrapped(sentence, '');
   return {
     subject: cut.replace(/(?:[\s,;:]+(?:an?|the|and|or|but|to|of|in|on|for|with|so|that|when)\b)*[\s,;:]*$/i, ''),
     rest: whole,

@@ -25,11 +25,15 @@ describe('a commit message', () => {
     ]);
   });
 
-  it('cuts a long sentence between words, and gives it whole below', () => {
+  it('cuts a long sentence between clauses or else words, and gives it whole below', () => {
     const goal = 'Make the date parser accept a two-digit year when the locale asks for the short form of dates';
     const lines = messageOf(goal);
-    assert.equal(lines[0], 'Make the date parser accept a two-digit year when the locale asks');
+    assert.equal(lines[0], 'Make the date parser accept a two-digit year');
     assert.equal(lines.slice(2, 4).join(' '), goal);
+    assert.equal(
+      messageOf(goal.replace('when', 'if'))[0],
+      'Make the date parser accept a two-digit year if the locale asks',
+    );
   });
 
   it("keeps a worker's paragraphs and lists, without a credential or a forged trailer", () => {
