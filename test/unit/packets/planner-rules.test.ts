@@ -79,7 +79,7 @@ const DRAFT_REFUSALS: [RegExp, object, object, string][] = [
 async function toldIn(script: object, setup: object): Promise<{ told: string; refusals: string }> {
   const stage = played(script, { preset: 'plan', ...setup });
   const run = { ...stage.run, planning: { ...stage.run.planning, refusals: [] } };
-  const materials = { installDir: PROJECT_ROOT, env: {} };
+  const materials = { installDir: PROJECT_ROOT, env: {}, ruleFiles: async () => [] };
   const { instructions, packet } = await composePrompt(run, stage.calls('planner')[0], materials);
   return { told: instructions + packet, refusals: stage.journal.flatMap(({ problems = [] }) => problems).join('\n') };
 }
