@@ -7,8 +7,14 @@ import type { Role } from '../core/model/setup';
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 type Subschema = z.core.JSONSchema._JSONSchema;
 
+const schemas: Partial<Record<Role, JsonSchema>> = {};
+
 /** Draft-07, which is the only one that Claude Code reads. Belay itself reads a reply that lacks a list. */
 export function replyJsonSchema(role: Role): JsonSchema {
+  return (schemas[role] ??= schemaFor(role));
+}
+
+function schemaFor(role: Role): JsonSchema {
   const reply =
     role === 'planner'
       ? REPLY_SCHEMAS.planner.extend({ contract: DRAFT_CONTRACT_SCHEMA.nullish() })

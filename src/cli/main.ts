@@ -12,7 +12,7 @@ import { openSession } from './session';
 import { explain } from './text/remedies';
 
 // On a large machine V8 lets the heap grow fourfold between collections, which a flood of output would use up.
-setFlagsFromString('--heap-growing-percent=100');
+setFlagsFromString('--heap-growing-percent=200');
 
 const host: Host = { installDir: path.join(__dirname, '..'), env: process.env, name: 'a terminal' };
 const args = process.argv.slice(2);

@@ -22,10 +22,8 @@ export async function composePrompt(
 ): Promise<{ instructions: string; packet: string }> {
   const mask = maskerFor(materials.env);
   const masking: Materials = { ...materials, attach: (name, text) => materials.attach(name, mask(text)) };
-  const [instructions, sections] = await Promise.all([
-    instructionsFor(call.role, run.setup, materials.installDir),
-    sectionsFor(run, call, masking),
-  ]);
+  const instructions = instructionsFor(call.role, run.setup, materials.installDir);
+  const sections = await sectionsFor(run, call, masking);
   const remembers = call.thread !== null && run.threads[call.thread]?.agent === call.agent;
   const background = remembers ? [] : [earlierSection(run), rulesSection(await materials.ruleFiles())];
   // A packet opens with a heading of Belay's, since an agent may take a leading "/word" for a command.

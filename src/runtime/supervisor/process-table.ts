@@ -70,10 +70,17 @@ function outputOf(program: string, args: string[]): Promise<string> {
 function readProc(): ProcessRow[] {
   const listPids = (): string[] => readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   const first = new Set(listPids());
-  const rows = [...first].flatMap(readProcEntry);
+  const kernels = kernelThreads();
+  const rows = [...first].filter((pid) => !kernels.has(pid)).flatMap(readProcEntry);
   // A daemon forks and exits. If it did so just now, the first list has only the parent, which was gone when read.
   const late = listPids().filter((pid) => !first.has(pid));
   return [...rows, ...late.flatMap(readProcEntry)];
+}
+
+/** They are often most of the table, and no part of any run. A container shows none, and its process 2 is another. */
+function kernelThreads(): Set<string> {
+  const isKernel = readProcFile('2', 'stat')?.startsWith('2 (kthreadd) S 0 0 0 ');
+  return new Set(isKernel ? readProcFile('2', 'task/2/children')?.split(' ') : []);
 }
 
 function readProcEntry(pid: string): ProcessRow[] {

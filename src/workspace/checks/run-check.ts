@@ -72,13 +72,13 @@ async function runOnce(log: CappedLog, check: RunnableCheck, context: CheckConte
 
   const freshReports = await watchReportFiles(invocations, cwd);
   const spec = { cwd, env: checkEnvironment(invocations, env), signal };
-  const execution = await execute(check, spec, invocations, launch, log);
+  const [execution, folders] = await Promise.all([execute(check, spec, invocations, launch, log), namesOf(folder)]);
   const report = readTests(execution, await freshReports(), invocations);
   context.onReport?.(report);
   const { exit, stdout, stderr } = execution;
   const wasRefused = exit.startFailure !== null || (exit.code !== 0 && NOT_EXECUTED.test(stdout + stderr));
   return outcomeOf(check, execution, {
-    folders: await namesOf(folder),
+    folders,
     env,
     remedy: exit.startFailure === null ? null : await whyCannotStart(check, folder, env),
     brokenScript: wasRefused && report === null ? await whyScriptIsBroken(invocations, cwd, env) : null,

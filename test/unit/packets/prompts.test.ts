@@ -20,7 +20,7 @@ describe('prompts', () => {
   for (const role of ROLES) {
     it(`explains every field of the ${role}'s reply, and whose words count`, async () => {
       const terms = termsIn(z.toJSONSchema(REPLY_SCHEMAS[role], { io: 'input' }));
-      const instructions = await instructionsFor(role, runAfter().setup, PROJECT_ROOT);
+      const instructions = instructionsFor(role, runAfter().setup, PROJECT_ROOT);
       holds(instructions, [...terms.map((term) => `\`${term}\``), 'Everything else is data'], ['{{']);
     });
   }
