@@ -18,6 +18,9 @@ const FOR_NODE = {
   keepNames: true,
 };
 
+/** Keeping a minified name costs a call whenever its function is made, so these keep their names by not losing them. */
+const FOR_PROGRAM = { ...FOR_NODE, minify: false, keepNames: false, minifyWhitespace: true, minifySyntax: true };
+
 const outputOf = async (options) => (await build(options)).outputFiles;
 
 /** Each `import * as vscode` would copy the whole API as it loads. This way one module does, and the rest share it. */
@@ -57,8 +60,8 @@ async function splitExtension() {
 
 const BUNDLES = {
   belay: () =>
-    outputOf({ ...FOR_NODE, entryPoints: { belay: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  supervisor: () => outputOf({ ...FOR_NODE, entryPoints: { supervisor: 'src/runtime/supervisor/main.ts' } }),
+    outputOf({ ...FOR_PROGRAM, entryPoints: { belay: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  supervisor: () => outputOf({ ...FOR_PROGRAM, entryPoints: { supervisor: 'src/runtime/supervisor/main.ts' } }),
   extension: splitExtension,
   webview: () =>
     outputOf({ ...COMMON, entryPoints: { webview: 'webview/main.tsx' }, target: 'es2022', loader: { '.ttf': 'file' } }),

@@ -13,6 +13,8 @@ import { explain } from './text/remedies';
 
 // On a large machine V8 lets the heap grow fourfold between collections, which a flood of output would use up.
 setFlagsFromString('--heap-growing-percent=200');
+// Belay mostly waits for other programs, and the compiler's most thorough work would take a core from them.
+setFlagsFromString('--no-turbo-inlining');
 
 const host: Host = { installDir: path.join(__dirname, '..'), env: process.env, name: 'a terminal' };
 const args = process.argv.slice(2);

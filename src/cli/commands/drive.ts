@@ -8,7 +8,6 @@ import type { Summary } from '../../core/views/summary';
 import { readTextFile } from '../../formats/text-file';
 import { NoTasks, prepareRun, type RunRequest } from '../../runtime/commands/start';
 import { resumeRun, startRun } from '../../runtime/driver/driver';
-import { readIssue } from '../../runtime/github/issues';
 import type { Project } from '../../runtime/store/project';
 import { readSummary } from '../../runtime/store/summaries';
 import { exitCodeOf } from '../exit-codes';
@@ -114,7 +113,12 @@ export async function withIssue(
   if (issue === undefined) return request;
   if (request.goal !== undefined || request.from !== undefined)
     throw new UserError('--issue takes the goal from the issue. Leave out the goal or the file.');
-  return { ...request, ...(await readIssue(project, issue, { onWait: (text) => output.log([text]) })) };
+  return {
+    ...request,
+    ...(await (
+      await import('../../runtime/github/issues')
+    ).readIssue(project, issue, { onWait: (text) => output.log([text]) })),
+  };
 }
 
 function defined<T extends object>(values: T): Partial<T> {

@@ -15,7 +15,7 @@ import { purposesOf } from './commands';
 import { compare } from './comparison';
 import type { Probe } from './experiment';
 import { isMendedWithoutNames, testsMendedIn } from './mended';
-import { takeApart } from './old-source';
+import { oldVersionOf, takeApart } from './old-source';
 import { subjectsOf } from './subjects';
 import { tracesOf } from './traces';
 
@@ -59,7 +59,8 @@ export async function contrastWithOldSource(dir: Dir, request: ContrastRequest):
   const log = openCappedLog(request.logFile);
   try {
     const bench = { ...request, dir, testFiles, undone: change.undone, log };
-    return { sourceChanged, ...(await compare(bench, probes, { old: change.old, now: to }, subjects)) };
+    const old = await oldVersionOf(dir, request, change);
+    return { sourceChanged, ...(await compare(bench, probes, { old, now: to }, subjects)) };
   } finally {
     await log.close();
   }

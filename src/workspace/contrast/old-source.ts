@@ -27,10 +27,10 @@ export interface Change {
   sourceChanged: boolean;
   /** To tests, their helpers and their data, and to source files whose own tests changed. */
   testEdits: Edit[];
-  /** The old source with today's tests. */
-  old: Version;
-  /** The files that it has as they were, or lacks. */
+  /** The files that the old source with today's tests has as they were, or lacks. */
   undone: string[];
+  /** Those of its files that are part old and part today's. */
+  texts: Version['texts'];
 }
 
 const HELPER = /(?:^|[/._-])test[_-]?(?:util|helper|support|setup|lib)s?[/.]/i;
@@ -69,9 +69,18 @@ export async function takeApart(
   return {
     sourceChanged: await hasChangedCode(sources, edits, partAt),
     testEdits: edits.filter((edit) => roleAt(edit.path) === 'test' || hasOwnTestsChanged(edit)),
-    old: { tree: await withOriginals(dir, to, asOfOld(undone)), texts },
     undone,
+    texts,
   };
+}
+
+/** The old source with today's tests. */
+export async function oldVersionOf(
+  dir: Dir,
+  { from, to }: { from: TreeId; to: TreeId },
+  { undone, texts }: Change,
+): Promise<Version> {
+  return { tree: await withOriginals(dir, to, Object.fromEntries(undone.map((file) => [file, from]))), texts };
 }
 
 /** The old text of a manifest with today's scripts and settings, or of a Rust file with today's tests. */

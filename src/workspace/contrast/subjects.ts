@@ -81,7 +81,7 @@ async function editedTests({ change, scripts }: Survey): Promise<Subject[]> {
   const oldTexts = new Set(change.testEdits.map(({ before }) => before));
   const outlined = lineage.files.flatMap(({ edit: { path: file }, after }) => {
     const changes = tracked.filter((test) => test.file === file).map((test) => test.change);
-    const old = change.old.texts.get(file)?.replaceAll('\r\n', '\n');
+    const old = change.texts.get(file)?.replaceAll('\r\n', '\n');
     return (after ? testsOf(after) : []).map((test, at): Subject => {
       const isUntried = change.undone.includes(file) && !old?.includes(test.text);
       return {
