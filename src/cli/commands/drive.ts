@@ -113,12 +113,8 @@ export async function withIssue(
   if (issue === undefined) return request;
   if (request.goal !== undefined || request.from !== undefined)
     throw new UserError('--issue takes the goal from the issue. Leave out the goal or the file.');
-  return {
-    ...request,
-    ...(await (
-      await import('../../runtime/github/issues')
-    ).readIssue(project, issue, { onWait: (text) => output.log([text]) })),
-  };
+  const { readIssue } = await import('../../runtime/github/issues');
+  return { ...request, ...(await readIssue(project, issue, { onWait: (text) => output.log([text]) })) };
 }
 
 function defined<T extends object>(values: T): Partial<T> {
