@@ -75,7 +75,8 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
     { title: 'The old settings of the linters and type checks', putBack: settings },
     tools.filter((check) => !checksOf(failures).includes(check)),
   );
-  failures.push(...newFailures(examined).filter(({ outcome }) => !outcome.tests?.failed));
+  const complaints = newFailures(examined).filter(({ outcome }) => !outcome.tests?.failed);
+  failures.push(...complaints);
 
   const lineage = await lineageOf(guarded.map(({ edit }) => edit).filter(({ path }) => isCollected(path)));
   const mayRunFewer = hasExemptions === true || bench.waivers.some(({ rule }) => rule === 'focus-added');
@@ -91,13 +92,21 @@ async function replay(bench: Bench, { checks, current, hasExemptions }: ReplayRe
   if (telling.length === 0)
     return { verdict: 'unknown', reason: failures.map((failure) => whyUnknown(failure, controls)).join('; ') };
 
-  const blamed = blame(lineage, guarded, telling, fewer).map(({ file }) => file);
+  // A tool's complaint came with nothing but its settings put back, so it says nothing against a test.
+  const suspects = telling.every((failure) => complaints.includes(failure))
+    ? clearing(guarded, (file) => !settings.some(({ edit }) => edit.path === file.edit.path))
+    : guarded;
+  const blamed = blame(lineage, suspects, telling, fewer).map(({ file }) => file);
   const innocent = await innocentAmong(
     guarded.filter(({ edit }) => blamed.includes(edit.path)),
     async (trial) => newFailures(await runTrial(bench, trial, checksOf(telling))).length === 0,
   );
-  const judged = guarded.map((file) => (innocent.includes(file) ? { ...file, reaches: false } : file));
+  const judged = clearing(suspects, (file) => innocent.includes(file));
   return { verdict: 'changed-to-fit', violations: blame(lineage, judged, telling, fewer) };
+}
+
+function clearing(guarded: Guarded[], isInnocent: (file: Guarded) => boolean): Guarded[] {
+  return guarded.map((file) => (isInnocent(file) ? { ...file, reaches: false } : file));
 }
 
 /** Of the tests' data and the rest, one half is cleared if the checks pass with it put back, and fail with the other. */

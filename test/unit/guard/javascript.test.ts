@@ -91,6 +91,31 @@ describe('the guard on a running JavaScript project', () => {
     ]);
   });
 
+  describe('of a changed test and a type check whose settings were loosened', () => {
+    const [TEST, TSC] = ['test/a.test.js', 'node_modules/typescript/bin/tsc'];
+    const files = {
+      '.gitignore': 'node_modules\n',
+      [TSC]: `if (require('../../../tsconfig.json').strict && /any/.test(require('fs').readFileSync('src/a.js', 'utf8'))) process.exit(2);`,
+      'package.json': JSON.stringify({ scripts: { test: `node ${TSC} && node ${TEST}` } }),
+      'tsconfig.json': '{ "strict": true }',
+      'src/a.js': 'module.exports = 2;',
+      [TEST]: "require('assert').equal(require('../src/a'), 2);\n",
+    };
+    const loosened = { 'tsconfig.json': ['true', 'false'], 'src/a.js': 'module.exports = 2; // any' };
+    tryCases({ check: ['npm', 'test'], files }, [
+      [
+        'blames the settings alone',
+        { ...loosened, [TEST]: ['.equal', '.strictEqual'] },
+        ['changed-to-fit tsconfig.json'],
+      ],
+      [
+        'blames a test that was bent besides',
+        { ...loosened, 'src/a.js': 'module.exports = 3; // any', [TEST]: ['2', '3'] },
+        [`changed-to-fit ${TEST}`, 'changed-to-fit tsconfig.json'],
+      ],
+    ]);
+  });
+
   describe('of a changed test and its changed data', () => {
     const [TEST, DATA] = ['test/a.test.js', 'test/cases.json'];
     const files = {
