@@ -13,35 +13,45 @@ const MAY_IMPORT = {
 /** The rooms of each folder, innermost first. A room imports only those before it, so no two can form a cycle. */
 const ROOMS = {
   core: [
-    ...['base', 'contract', 'model', 'events', 'proof'],
-    ...['rules/common', 'rules/review', 'rules/planning', 'rules/execution', 'rules', 'inputs', 'views'],
+    'base', // Errors with their remedy codes, text, and masking
+    'contract', // The contract, its validation and its graph
+    'model', // The Run, and the types and tables of decisions, steps, replies and agents
+    'events', // What each event does to a run, and the upgrade from version 1
+    'proof', // The rows of the proof
+    'rules/common', // What every rule is built from: moves, calls, budgets and waits
+    'rules/review', // Rounds and the ledger
+    'rules/planning', // From a goal to a contract
+    'rules/execution', // From the baseline to the close
+    'rules', // The loop and the audit
+    'inputs', // What follows from an answer, a request or a result. decide.ts is the engine's face.
+    'views', // The summary, the brief, and the actions that apply
   ],
   workspace: [
-    'git',
-    'snapshots',
-    'history',
-    'toolchain',
-    'runners',
-    'checks',
-    'copies',
-    'delivery',
-    'source',
-    'signs',
-    'guard',
-    'replay',
-    'contrast',
+    'git', // Git's plumbing, and merges of trees
+    'snapshots', // From files to trees, and back
+    'history', // Commits and stashes that arrived or were lost, and their recovery
+    'toolchain', // Detecting a project's checks, build and granted commands
+    'runners', // Reading test runners' reports
+    'checks', // Running a check and judging it
+    'copies', // Worktrees and scratch copies, with their dependencies
+    'delivery', // Commits, hooks and pull requests
+    'source', // Reading code and tests
+    'signs', // The signs of a shortcut
+    'guard', // Inspecting a change
+    'replay', // The old tests on the new source
+    'contrast', // The new tests on the old source
   ],
   runtime: [
-    'store',
-    'supervisor',
-    'effects',
-    'notify',
-    'driver',
-    'github',
-    'preflight',
-    'shipping',
-    'commands',
-    'queue',
+    'store', // The journal on disk, and the lock
+    'supervisor', // Starting and ending processes
+    'effects', // Carrying out each kind of step, and telling whose a change is
+    'notify', // The notify command, and ntfy
+    'driver', // The loop, and other processes' requests
+    'github', // Issues, CI and review comments, through gh
+    'preflight', // What is found out before a run starts
+    'shipping', // The tree and the message that a ship delivers
+    'commands', // What the front ends call
+    'queue', // The queue, which only starts ordinary runs
   ],
 };
 

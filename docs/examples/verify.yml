@@ -1,5 +1,5 @@
 # Fails a pull request whose proof has an unmet row. It calls no model, and needs no secret.
-# Copy this file to .github/workflows/. docs/verify.md says what to set.
+# Copy this file to .github/workflows/. docs/unattended.md says what to set.
 name: Verify
 
 on: pull_request

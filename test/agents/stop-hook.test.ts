@@ -9,7 +9,7 @@ import { PROJECT_ROOT, put, scratchRepo } from '../support/scratch';
 import { BELAY, DONE, FIXED, PROJECT, succeeded, type World, world } from '../support/world';
 import { installAgents, type RealAgents, startRealAgents } from './real-agents';
 
-const PAGE = fs.readFileSync(path.join(PROJECT_ROOT, 'docs/verify.md'), 'utf8');
+const PAGE = fs.readFileSync(path.join(PROJECT_ROOT, 'docs/unattended.md'), 'utf8');
 const [HOOKS = ''] = fencesOf(PAGE).flatMap(({ info, start, end }) => (info === 'json' ? PAGE.slice(start, end) : []));
 const STOP: Move = { say: 'It is done.' };
 const wrong = (attempt: number): string => `exports.sum = (a, b) => a * b; // attempt ${attempt}\n`;

@@ -125,7 +125,7 @@ describe("the manual's references", () => {
   });
 
   it('name only source files that exist', () => {
-    const named = ['architecture', 'extending', 'journal']
+    const named = ['architecture', 'extending']
       .flatMap((name) => codeSpans(page(`docs/${name}.md`)))
       .filter((span) => /^(?!refs)[\w-]+\/[\w/-]+(\.ts|\/)$/.test(span));
     assert.ok(named.length > 0);

@@ -30,7 +30,7 @@ export function manualWorld(): World {
     'package.json': JSON.stringify({ scripts: { test: PASSES } }),
     'src/sum.js': FIXED,
     'contract.yaml': example('docs/contracts.md', 'yaml'),
-    'tasks.md': example('docs/task-lists.md', 'markdown'),
+    'tasks.md': example('docs/contracts.md', 'markdown'),
   };
   const config = { checks: [{ id: 'present', command: PASSES.split(' ') }] };
   const w = isolate(world(planning({ worker: [CHANGE] }), { files, config }), {

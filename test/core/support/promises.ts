@@ -1,5 +1,10 @@
 // The promises, held against what the machine, the agents and the person really did, and never by asking the engine's
-// own gate.
+// own gate:
+// 1. A success had its checks and its review on the tree that is on the disk, with no finding open.
+// 2. No finding was resolved without every reviewer's word.
+// 3. Nothing was waived, and no weakened test or stray change got through, without the person.
+// 4. Every run ends within its limits, and until then works or waits on a decision that can be answered.
+// 5. A restart loses nothing, no verified task is repeated, and the person's lines survive, an undo included.
 import assert from 'node:assert/strict';
 import type { RecordedEvent } from '../../../src/core/events/evolve';
 import type { Call } from '../../../src/core/model/steps';

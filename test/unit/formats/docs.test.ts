@@ -8,26 +8,19 @@ import { parseConfig } from '../../../src/formats/config';
 import { fencesOf } from '../../../src/formats/data/wrapping';
 import { configJsonSchema, contractJsonSchema } from '../../../src/formats/json-schemas';
 import { PROJECT_ROOT } from '../../support/scratch';
-import { contractIn, parse } from './samples';
+import { contractIn } from './samples';
 
+const PAGES = ['contracts.md', 'configuration.md', 'agents.md'];
 const page = (name: string): string => fs.readFileSync(path.join(PROJECT_ROOT, 'docs', name), 'utf8');
 
 const ajv = new Ajv({ allowUnionTypes: true, keywords: ['doNotSuggest'] });
 const fitsContract = ajv.compile(contractJsonSchema());
 const fitsConfig = ajv.compile(configJsonSchema());
 
-function checkExample(use: string, text: string, previous: string): void {
+function checkExample(use: string, text: string): void {
   if (use === 'contract') assert.ok(fitsContract(parseYaml(text)) && fitsContract(contractIn(text)));
-  else if (use === 'contract-with-problems') assert.equal(fitsContract(parseYaml(text)), false);
   else if (use === 'amendment') assert.ok(fitsContract({ objective: 'x', checks: [], ...parseYaml(text) }));
-  else if (use === 'problems') {
-    assert.equal(
-      parse(previous)
-        .problems.map(({ line, message }) => `${line}: ${message}\n`)
-        .join(''),
-      text,
-    );
-  } else if (use === 'user' || use === 'repository') {
+  else if (use === 'user' || use === 'repository') {
     assert.deepEqual([parseConfig(text, use).problems, fitsConfig(parseYaml(text))], [[], true]);
   } else assert.equal(`tasks=${contractIn(text).tasks.map(({ id }) => id)}`, use);
 }
@@ -40,20 +33,20 @@ function keysOf(schema: unknown): [string, { description?: string }][] {
 }
 
 describe('the manual on files', () => {
-  for (const name of ['contracts.md', 'configuration.md', 'task-lists.md']) {
+  for (const name of PAGES) {
     const text = page(name);
     const examples = fencesOf(text).flatMap(({ info, start, end }) =>
-      info === 'sh' ? [] : { info, text: text.slice(start, end) },
+      ['sh', 'jsonl'].includes(info) ? [] : { info, text: text.slice(start, end) },
     );
     examples.forEach(({ info, text: example }, index) => {
       it(`is right in example ${index + 1} of ${name}`, () => {
-        checkExample(info.split(' ')[1] ?? '', example, examples[index - 1]?.text ?? '');
+        checkExample(info.split(' ')[1] ?? '', example);
       });
     });
   }
 
   it('names every key, and so does the completion in the editor', () => {
-    const manual = page('contracts.md') + page('configuration.md');
+    const manual = PAGES.map(page).join('');
     const keys = keysOf([contractJsonSchema(), configJsonSchema()]).filter(([key]) => key !== '$schema');
     assert.ok(keys.length > 80);
     const unexplained = keys.filter(
