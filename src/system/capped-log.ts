@@ -1,22 +1,21 @@
-import { createWriteStream, mkdirSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync } from 'node:fs';
 import path from 'node:path';
-import { finished } from 'node:stream/promises';
 
 const HEAD_BYTES = 4 * 1024 * 1024;
 const TAIL_BYTES = 1024 * 1024;
 
 export interface CappedLog {
   write(chunk: Buffer | string): void;
-  /** Appends the tail and resolves once the file is complete. */
-  close(): Promise<void>;
+  /** Appends the tail. What is written afterwards is dropped. */
+  close(): void;
 }
 
-/** Streams output to `file`. Past the cap only the tail is held, in a ring, so memory stays flat. */
+/** Writes output to `file`. Past the cap only the tail is held, in a ring, so memory stays flat. */
 export function openCappedLog(file: string, headBytes = HEAD_BYTES, tailBytes = TAIL_BYTES): CappedLog {
   mkdirSync(path.dirname(file), { recursive: true });
-  const out = createWriteStream(file, { mode: 0o600 });
-  // A log is never evidence, so losing one to a full disk must not fail its step. The journal reports that disk.
-  const done = finished(out).catch(() => undefined);
+  let fd = unlessItFails(() => openSync(file, 'w', 0o600));
+  const whileOpen = (use: (open: number) => void): void => unlessItFails(() => (fd === undefined ? fd : use(fd)));
+  const append = (data: Buffer | string): void => whileOpen((open) => appendFileSync(open, data));
   let headRoom = headBytes;
   let ring: Buffer | undefined;
   let overflow = 0;
@@ -25,7 +24,7 @@ export function openCappedLog(file: string, headBytes = HEAD_BYTES, tailBytes = 
     write(chunk) {
       let bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       const head = bytes.subarray(0, headRoom);
-      if (head.length > 0) out.write(head);
+      if (head.length > 0) append(head);
       headRoom -= head.length;
       bytes = bytes.subarray(head.length);
       while (bytes.length > 0) {
@@ -34,16 +33,25 @@ export function openCappedLog(file: string, headBytes = HEAD_BYTES, tailBytes = 
         bytes = bytes.subarray(copied);
       }
     },
-    async close() {
+    close() {
       if (ring && overflow > tailBytes) {
-        out.write(`\n[Belay left out ${overflow - tailBytes} bytes here]\n`);
-        out.write(ring.subarray(overflow % tailBytes));
-        out.write(ring.subarray(0, overflow % tailBytes));
+        append(`\n[Belay left out ${overflow - tailBytes} bytes here]\n`);
+        append(ring.subarray(overflow % tailBytes));
+        append(ring.subarray(0, overflow % tailBytes));
       } else if (ring) {
-        out.write(ring.subarray(0, overflow));
+        append(ring.subarray(0, overflow));
       }
-      out.end();
-      await done;
+      whileOpen(closeSync);
+      fd = undefined;
     },
   };
+}
+
+/** A log is never evidence, so losing one to a full disk must not fail its step. The journal reports that disk. */
+function unlessItFails<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
 }

@@ -39,7 +39,7 @@ export const LIMITS_SCHEMA = z.strictObject({
   max_tokens: optional(wholeNumber(1), 'Tokens, as far as the agents report them.'),
   max_wait_minutes: optional(
     z.number('Use a finite number of minutes, 0 or more.').min(0),
-    'The longest single wait for a quota, in minutes. 0 never waits.',
+    'The longest that one call waits, in all, for quotas and outages, in minutes. 0 never waits.',
   ),
 } satisfies Record<LimitName, z.ZodType>);
 

@@ -41,12 +41,22 @@ export function begin(setup: Setup, at: number): { started: RunStarted; events: 
   const run = rebuild(started, []);
   const leftOut = setup.toolchain.leftOut.map((text) => inform('check-left-out', text));
   const adopted = setup.contract ? [adopt(run, setup.contract)] : [];
-  return { started, events: settle(run, [...adopted, ...carryFindings(run), ...leftOut], at) };
+  return { started, events: settle(run, [...adopted, ...carryFindings(run), ...leftOut], at).events };
+}
+
+export interface Transition {
+  events: RecordedEvent[];
+  /** The run once they have happened. */
+  run: Run;
 }
 
 /** Everything that follows from an input, up to the point where the run has to wait. Throws UserError on a refusal. */
-export function decide(run: Run, input: Input): RecordedEvent[] {
+export function transition(run: Run, input: Input): Transition {
   return settle(run, react(run, input), input.at);
+}
+
+export function decide(run: Run, input: Input): RecordedEvent[] {
+  return transition(run, input).events;
 }
 
 /** The input alone, for a run that nobody drives: what follows from it is decided when the run resumes. */
@@ -59,7 +69,7 @@ export function next(run: Run): readonly Step[] {
   return run.steps;
 }
 
-function settle(initial: Run, reaction: Event[], at: number): RecordedEvent[] {
+function settle(initial: Run, reaction: Event[], at: number): Transition {
   const recorded: RecordedEvent[] = [];
   let run = initial;
   let move = reaction;
@@ -70,7 +80,7 @@ function settle(initial: Run, reaction: Event[], at: number): RecordedEvent[] {
     run = events.reduce(evolve, run);
     move = advance(run);
   }
-  return recorded;
+  return { events: recorded, run };
 }
 
 const AFTER_THE_END: Input['type'][] = [

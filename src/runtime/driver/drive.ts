@@ -1,7 +1,7 @@
 // The driver's loop. An input is decided, its events are flushed to the journal, and only then do effects follow.
 import { UserError } from '../../core/base/errors';
 import type { RecordedEvent } from '../../core/events/evolve';
-import { decide, note } from '../../core/inputs/decide';
+import { decide, note, transition } from '../../core/inputs/decide';
 import type { Report, Request } from '../../core/model/inputs';
 import { newsOf } from '../../core/views/narration';
 import { type News, type Summary, summaryOf } from '../../core/views/summary';
@@ -111,10 +111,10 @@ export class Drive {
       if (this.#isOver) return false;
       const { store } = this.#held;
       await this.#log.debug('input', input);
-      const events = decide(store.run, { ...input, at: Date.now(), by });
+      const { events, run } = transition(store.run, { ...input, at: Date.now(), by });
       if (events.length === 0) return true;
       try {
-        await store.record(events);
+        await store.record(events, run);
         await this.#actOn(events);
         return true;
       } catch (error) {

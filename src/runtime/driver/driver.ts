@@ -2,8 +2,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, UserError } from '../../core/base/errors';
-import { evolve, rebuild, type RecordedEvent } from '../../core/events/evolve';
-import { begin, decide } from '../../core/inputs/decide';
+import { rebuild, type RecordedEvent } from '../../core/events/evolve';
+import { begin, transition } from '../../core/inputs/decide';
 import type { Report, Request } from '../../core/model/inputs';
 import type { Setup } from '../../core/model/setup';
 import type { Summary } from '../../core/views/summary';
@@ -69,9 +69,9 @@ export async function driveWith(
   return drive(project, id, options, async (dir, claim) => {
     const store = await takeOver(project, dir);
     try {
-      const events = decide(store.run, { ...input, at: Date.now(), by: personAt(project.host) });
-      if (input.type === 'resume') await claim(events.reduce(evolve, store.run));
-      await store.record(events);
+      const { events, run } = transition(store.run, { ...input, at: Date.now(), by: personAt(project.host) });
+      if (input.type === 'resume') await claim(run);
+      await store.record(events, run);
       return { store, events };
     } catch (error) {
       await store.close();

@@ -75,7 +75,8 @@ async function ask(context: StepContext, call: Call, dir: Dir): Promise<{ spend:
     return { spend: spent(), outcome: 'fault' in outcome && timer.signal.aborted ? { fault: timedOut } : outcome };
   } finally {
     timer.stop();
-    await Promise.all([transcript.close(), fs.rm(scratchDir, { recursive: true, force: true })]);
+    transcript.close();
+    await fs.rm(scratchDir, { recursive: true, force: true });
   }
 }
 

@@ -61,12 +61,11 @@ export async function survey(context: StepContext, work: WorkOf<'survey'>): Prom
 
 export async function probe(context: StepContext, { checks }: WorkOf<'probe'>): Promise<Results['probe']> {
   const dir = dirOf(context, 'checkout');
-  const cannotStart: Results['probe']['cannotStart'] = [];
-  for (const each of checks ?? contractOf(context.run).checks.filter(isRunnable)) {
+  const faults = (checks ?? contractOf(context.run).checks.filter(isRunnable)).map(async (each) => {
     const why = await whyCannotStart(each, folderIn(context, dir), dir.env, () => true);
-    if (why !== null) cannotStart.push({ check: each.id, why });
-  }
-  return { cannotStart, usedKeys: await usedKeys(context) };
+    return why === null ? [] : [{ check: each.id, why }];
+  });
+  return { cannotStart: (await Promise.all(faults)).flat(), usedKeys: await usedKeys(context) };
 }
 
 /** For each of this run's idempotency keys, the latest other run in which a worker was let loose on it. */

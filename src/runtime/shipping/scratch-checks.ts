@@ -49,7 +49,7 @@ export async function withScratchChecks<T>(
           const outcome = isDoubtful ? await attempt() : first;
           return { outcome, ok: holds(outcome), logFile };
         } finally {
-          await log.close();
+          log.close();
         }
       });
     });

@@ -1,5 +1,6 @@
 // The journal on disk: one line for each decision, each sealed with a hash that the next line repeats.
 import { createHash } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { isKnownEvent, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
@@ -127,7 +128,7 @@ export async function openJournal(file: string, from: Cursor): Promise<JournalWr
     async append(events) {
       const body = JSON.stringify({ v: FORMAT_VERSION, seq: seq + 1, prev: hash, events });
       const seal = sha256(body);
-      await handle.appendFile(`${separator}${body.slice(0, -1)},"hash":"${seal}"}\n`);
+      appendFileSync(handle.fd, `${separator}${body.slice(0, -1)},"hash":"${seal}"}\n`);
       await handle.datasync();
       [seq, hash, separator] = [seq + 1, seal, ''];
     },

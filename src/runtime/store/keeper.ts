@@ -10,6 +10,7 @@ const TREES_BY_PATH = new Set(['originals', 'touched', 'guarded', 'restoring']);
 const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/;
 
 export interface Keeper {
+  /** Resolves when their trees are pinned, and those of all earlier events. */
   keep(events: readonly RecordedEvent[]): Promise<void>;
   close(): Promise<void>;
 }
@@ -22,13 +23,16 @@ export function openKeeper(repository: Dir, runId: string): Keeper {
     if ((await orNull(pinEach(repository, runId, trees))) !== null) held.push(...trees);
     else if (trees.length > 1) for (const tree of trees) await hold([tree]);
   };
+  let pinned = Promise.resolve();
   return {
-    async keep(events) {
+    keep(events) {
       const trees = [...new Set(treesIn(events))].filter((tree) => !tried.has(tree));
       for (const tree of trees) tried.add(tree);
-      if (trees.length > 0) await hold(trees);
+      if (trees.length > 0) pinned = pinned.then(() => hold(trees));
+      return pinned;
     },
     async close() {
+      await pinned.catch(() => undefined);
       if (held.length > 1) await orNull(foldPins(repository, runId, held));
     },
   };

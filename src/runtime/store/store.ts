@@ -46,8 +46,8 @@ export async function catchUp(dir: string, loaded: Loaded): Promise<Loaded> {
 
 export interface Store {
   readonly run: Run;
-  /** The state changes only once the events are on the disk. */
-  record(events: readonly RecordedEvent[]): Promise<void>;
+  /** The state changes only once the events are on the disk. `next` is what they lead to, if the caller knows. */
+  record(events: readonly RecordedEvent[], next?: Run): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -62,10 +62,13 @@ export async function openStore({ checkout }: Project, dir: string): Promise<Sto
     get run() {
       return run;
     },
-    async record(events) {
+    async record(events, next = events.reduce(evolve, run)) {
       if (events.length === 0) return;
-      const next = events.reduce(evolve, run);
-      await Promise.all([keeper.keep(events), journal.append(events)]).catch((error: unknown) => {
+      const pinned = keeper.keep(events);
+      // An agent or a check may collect garbage, so it waits for the pins. The guard's reading need not.
+      const isHarmless = next.steps.length > 0 && next.steps.every(({ work }) => work.kind === 'inspect');
+      if (isHarmless) pinned.catch(() => undefined);
+      await Promise.all([isHarmless || pinned, journal.append(events)]).catch((error: unknown) => {
         throw new UserError(
           `The journal cannot be written (${messageOf(error)}), so the run has stopped. ${DISK_REMEDY}`,
           null,

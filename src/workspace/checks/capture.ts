@@ -11,13 +11,14 @@ interface Capture {
 
 /** Keeps both ends of a stream. Chunks are copied and never held, so memory stays flat however much arrives. */
 export function openCapture(): Capture {
-  // Pages that are never written to cost nothing.
-  const kept = Buffer.allocUnsafeSlow(HEAD_BYTES + TAIL_BYTES);
+  let kept = Buffer.alloc(0);
   let total = 0;
   const position = (): number => (total < HEAD_BYTES ? total : HEAD_BYTES + ((total - HEAD_BYTES) % TAIL_BYTES));
 
   return {
     write(chunk) {
+      // Pages that are never written to cost nothing.
+      if (total === 0) kept = Buffer.allocUnsafeSlow(HEAD_BYTES + TAIL_BYTES);
       for (let from = 0; from < chunk.length;) {
         const copied = chunk.copy(kept, position(), from);
         from += copied;

@@ -41,7 +41,7 @@ export async function runCheck(
   try {
     return await runCheckInto(log, check, context);
   } finally {
-    await log.close();
+    log.close();
   }
 }
 

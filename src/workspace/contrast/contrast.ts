@@ -62,7 +62,7 @@ export async function contrastWithOldSource(dir: Dir, request: ContrastRequest):
     const old = await oldVersionOf(dir, request, change);
     return { sourceChanged, ...(await compare(bench, probes, { old, now: to }, subjects)) };
   } finally {
-    await log.close();
+    log.close();
   }
 }
 

@@ -31,7 +31,9 @@ export function isRegularFile(entry: Entry | null): entry is Entry {
   return entry?.mode.startsWith('100') ?? false;
 }
 
-/** Reads the output of a diff command that was given `--raw -z --no-renames`. */
+export const RAW_DIFF = ['--raw', '-z', '--no-renames', '--ignore-submodules=none'];
+
+/** Reads the output of a diff command that was given `RAW_DIFF`. */
 export function parseRawDiff(records: readonly string[]): EntryChange[] {
   const entry = (mode = ABSENT, id = ''): Entry | null => (mode === ABSENT ? null : { mode, id });
   const changes: EntryChange[] = [];
@@ -45,8 +47,13 @@ export function parseRawDiff(records: readonly string[]): EntryChange[] {
 
 export async function diffEntries(dir: Dir, from: TreeId, to: TreeId): Promise<EntryChange[]> {
   if (from === to) return [];
-  const format = ['-r', '--raw', '-z', '--no-renames', '--ignore-submodules=none'];
-  return parseRawDiff(await gitRecords(dir, ['diff-tree', ...format, from, to, '--']));
+  return parseRawDiff(await gitRecords(dir, ['diff-tree', '-r', ...RAW_DIFF, from, to, '--']));
+}
+
+/** The same for the tree that the index of `env` would make, without waiting for it to be written. */
+export async function diffToIndex(dir: Dir, from: TreeId, env: Environment): Promise<EntryChange[]> {
+  const args = ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW_DIFF, from, '--'];
+  return parseRawDiff(await gitRecords(dir, args, { env }));
 }
 
 /** The entries of the index that `env` names, or of the person's own. */

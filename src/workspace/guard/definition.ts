@@ -28,6 +28,9 @@ export interface Definition {
   onlyExamines: boolean;
 }
 
+/** An invocation, with the files that it executes. */
+type Command = Invocation & { files: string[] };
+
 const BUILD_SCRIPT = /^(?:pre|post)?(?:build|bundle|compile|codegen|generate)(?:$|[:-])/;
 const BUILD_FILE = /(?:^|\/)(?:build|bundle|compile|codegen|generate)\.\w+$/;
 
@@ -40,21 +43,24 @@ export async function definitionOf(
   prepare: readonly string[][] = [],
 ): Promise<Definition> {
   const { read, list } = filesIn(dir, originals);
-  const invoked = (command: string[], cwd: string): Promise<Invocation[]> =>
-    invocationsOf(command, path.posix.join(folder, cwd), read, list);
-  const filesOf = (one: Invocation): string[] => scriptsIn(one).map((file) => file.replace(`${dir.path}/`, ''));
+  const invoked = async (command: string[], cwd: string): Promise<Command[]> =>
+    (await invocationsOf(command, path.posix.join(folder, cwd), read, list)).map((one) => ({
+      ...one,
+      files: scriptsIn(one).map((file) => file.replace(`${dir.path}/`, '')),
+    }));
   const preparing = (await Promise.all(prepare.map((command) => invoked(command, '.')))).flat();
-  const prepared = new Set(preparing.flatMap(filesOf));
-  const isBuild = (one: Invocation): boolean =>
-    !examinerOf(one.words) &&
-    (BUILD_SCRIPT.test(one.script ?? '') || filesOf(one).some((file) => prepared.has(file) || BUILD_FILE.test(file)));
+  const prepared = new Set(preparing.flatMap(({ files }) => files));
+  const isBuilding = (file: string): boolean => prepared.has(file) || BUILD_FILE.test(file);
+  const isBuild = ({ words, script = '', files }: Command): boolean =>
+    (BUILD_SCRIPT.test(script) || files.some(isBuilding)) && !examinerOf(words);
 
   const each = await Promise.all(checks.map(({ command, cwd }) => invoked(command, cwd)));
   // A check that does nothing but build is its build.
   const judging = each.flatMap((all) =>
     all.every((one) => one.delegates === true || isBuild(one)) ? all : all.filter((one) => !isBuild(one)),
   );
-  const called = await calledByScripts(judging.flatMap(filesOf), folder, { read, list });
+  const executed = judging.flatMap(({ files }) => files);
+  const called = await calledByScripts(executed, folder, { read, list });
   const commands = [...judging, ...called.commands].filter(({ delegates }) => delegates !== true);
   const building = [...preparing, ...each.flat()].filter(
     ({ script, cwd }) =>
@@ -62,6 +68,7 @@ export async function definitionOf(
   );
   const byManifest = groupBy(building, ({ cwd }) => path.posix.join(cwd, 'package.json'));
   const tops = await Promise.all(['.', 'src'].map((top) => list(path.posix.join(folder, top))));
+  const tools = commands.flatMap(({ words }) => examinerOf(words) ?? []);
   return {
     folder,
     modules: new Set(
@@ -71,13 +78,10 @@ export async function definitionOf(
         .filter((name) => !/^tests?(?:_|$)|_test$/.test(name)),
     ),
     commands,
-    scripts: new Set([
-      ...judging.flatMap(filesOf),
-      ...called.files.filter((file) => !prepared.has(file) && !BUILD_FILE.test(file)),
-    ]),
+    scripts: new Set([...executed, ...called.files.filter((file) => !isBuilding(file))]),
     builds: new Map([...byManifest].map(([manifest, some]) => [manifest, some.flatMap(({ script }) => script ?? [])])),
-    tools: commands.flatMap(({ words }) => examinerOf(words) ?? []),
-    onlyExamines: commands.length > 0 && commands.every(({ words }) => examinerOf(words) !== null),
+    tools,
+    onlyExamines: commands.length > 0 && tools.length === commands.length,
   };
 }
 

@@ -41,7 +41,7 @@ export async function replayOldChecks(dir: Dir, request: ReplayRequest): Promise
   try {
     return await replay({ ...request, dir, definition, prepare, waivers, log }, request);
   } finally {
-    await log.close();
+    log.close();
   }
 }
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { isNamedLikeSecret } from '../../core/base/file-names';
 import type { Observation, TreeId } from '../../core/model/steps';
 import {
-  diffEntries,
+  diffToIndex,
   type Edit,
   editIndex,
   type Entry,
@@ -13,6 +13,7 @@ import {
   indexEntries,
   isRegularFile,
   parseRawDiff,
+  RAW_DIFF,
   sameEntry,
 } from '../git/entries';
 import { fingerprintOf, isFingerprint, isHuge } from '../git/fingerprint';
@@ -116,8 +117,7 @@ async function takeWith(dir: Dir, index: PrivateIndex, request: Request): Promis
 }
 
 async function listModified(dir: Dir, index: PrivateIndex, excluded: readonly string[]): Promise<Suspect[]> {
-  const args = ['diff-files', '--raw', '-z', '--no-renames', '--ignore-submodules=none', '-0'];
-  const changes = parseRawDiff(await gitRecords(dir, args, { env: index.env }));
+  const changes = parseRawDiff(await gitRecords(dir, ['diff-files', ...RAW_DIFF, '-0'], { env: index.env }));
   const isExcluded = coveredBy(excluded);
   return changes
     .filter((change) => !isExcluded(change.path))
@@ -197,8 +197,11 @@ async function record(
     const input = encodeRecords(reads);
     await git(dir, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { env, input });
   }
-  const tree = await gitLine(dir, ['write-tree'], { env });
-  const changed = previous === null ? [] : (await diffEntries(dir, previous, tree)).map((change) => change.path);
+  const [tree, changes] = await Promise.all([
+    gitLine(dir, ['write-tree'], { env }),
+    previous === null ? [] : diffToIndex(dir, previous, env),
+  ]);
+  const changed = changes.map((change) => change.path);
 
   let convertsLineEnds = facts?.convertsLineEnds ?? false;
   if (!facts || changed.some((file) => path.posix.basename(file) === '.gitattributes')) {
