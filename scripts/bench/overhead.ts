@@ -53,8 +53,8 @@ export async function overhead(): Promise<Row[]> {
   const w = repositoryOf(1000, SHELL_PROGRAMS);
   const title = '20 tasks, 1,000 files, shell one-liners as agent and check, against a bare shell loop';
   return [
-    ratioRow(title, await againstBareLoop(w, SHELL_PROGRAMS, 7), 'ms', { atMost: 3.2 }),
-    ratioRow('The same, with a check for each task', await againstBareLoop(w, SHELL_PROGRAMS, 7, true), 'ms', {
+    ratioRow(title, await againstBareLoop(w, SHELL_PROGRAMS, 15), 'ms', { atMost: 3.2 }),
+    ratioRow('The same, with a check for each task', await againstBareLoop(w, SHELL_PROGRAMS, 15, true), 'ms', {
       atMost: 4,
     }),
     ratioRow('The same as the first, with Node programs', await againstBareLoop(w, NODE_PROGRAMS, 5), 'ms', {

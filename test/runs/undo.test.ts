@@ -87,6 +87,21 @@ describe('undo', () => {
     assert.deepEqual([w.read('list.txt'), w.has('notes.txt'), w.has('new')], [`${LINES}mine\n`, true, false]);
   });
 
+  it('goes back to any checkpoint though the checks collect garbage', async () => {
+    const versions = (task) => [{ write: { 'list.txt': `${task}\n` }, reply: DONE }];
+    const w = world({ 'worker:A': versions('A'), 'worker:B': versions('B') }, { files: FILES });
+    w.write('list.txt', 'uncommitted\n');
+    const contract = w.contract({
+      checks: [{ id: 'gc', command: ['git', 'gc', '-q', '--prune=now'] }],
+      tasks: ['A', 'B'].map((id) => ({ id, deliverable: id, check_ids: ['gc'] })),
+    });
+    succeeded(await w.belay('run', '--from', contract, '--no-review'));
+    for (const [to, text] of Object.entries({ A: 'A\n', start: 'uncommitted\n' })) {
+      exits(await w.belay('undo', '--to', to), 0);
+      assert.equal(w.read('list.txt'), text);
+    }
+  });
+
   it('refuses while the run is driven, and after a crash takes out what the turn left', async () => {
     const w = world({ worker: [{ ...WORK, hold: 'turn' }] }, { files: FILES });
     const { child, done } = w.start(...RUN);
