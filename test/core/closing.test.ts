@@ -44,7 +44,7 @@ describe('closing a run', () => {
     assert.deepEqual(
       [{}, { noReview: true }, unchecked, counted].map((setup) => played({}, setup).run.end.reason),
       [
-        'The checks and the review passed on the same tree.',
+        'The checks and the review passed on the final code.',
         'The checks passed.',
         'The review passed.',
         'Nothing failed, but no test ran and nobody reviewed it.',

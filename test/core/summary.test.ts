@@ -46,6 +46,14 @@ describe('the one account of a run', () => {
     });
   }
 
+  it('offers to pause a run that waits, though nobody drives it, and no run that has stopped', () => {
+    const stages = [objecting(), objecting().ask({ type: 'pause' }), staged().play(at('worker')), played()];
+    assert.deepEqual(
+      stages.map((stage) => summary(stage).actions.includes('pause')),
+      [true, false, false, false],
+    );
+  });
+
   it('offers neither to resume nor to undo a run that is being driven, and only to read a damaged one', () => {
     const stage = staged().play(at('reviewer'));
     const { title, actions } = summary(stage, { driven: true });

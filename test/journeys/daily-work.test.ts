@@ -6,7 +6,16 @@ import type { Workbench } from '../support/workbench';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, isAlive, QUICK, reject, until } from '../support/world';
 import { openDesk } from './desk';
-import { openFile, picture, press, pressInNotifications, startLoop, status } from './journey';
+import {
+  openFile,
+  panelButton,
+  panelHeading,
+  picture,
+  press,
+  pressInNotifications,
+  startLoop,
+  status,
+} from './journey';
 import { claudeAsExtension, scriptMainJob } from './main-job';
 
 describe('daily work in the editor', function () {
@@ -69,7 +78,7 @@ describe('daily work in the editor', function () {
     await picture(wb, 'main-5-decision');
     await ui.pick('the reviewer confirms');
 
-    await ui.toast('Succeeded (not shown by a test, checked, cross-vendor review)').waitFor();
+    await ui.toast('Succeeded (not shown by a test · checked · cross-vendor review)').waitFor();
     await ui.row(/F-1 .* fixed/).waitFor();
     await ui.lens('F-1').waitFor({ state: 'detached' });
     await ui.plan.getByRole('heading', { name: 'Succeeded' }).waitFor();
@@ -226,11 +235,26 @@ describe('daily work in the editor', function () {
     sample.waitsFor(await terminal.done, 'question');
     await press(ui.toast('Integers only?'), 'Decide');
     await ui.quickInput.getByText('Answer…').waitFor();
+    await ui.row(/^Waiting for you/).waitFor();
     await picture(wb, 'question');
     await wb.page.keyboard.type('Any number');
     await wb.page.keyboard.press('Enter');
     await ui.toast('Succeeded').waitFor();
     assert.match(w.calls('worker').at(-1)?.prompt ?? '', /Any number/);
+  });
+
+  it('pauses a run that waits with nobody driving it, and asks again once it is resumed', async () => {
+    script({ worker: [{ reply: { status: 'question', summary: 'Floats too?' } }, FIX] });
+    sample.waitsFor(await w.belay(...QUICK), 'question');
+    await panelHeading(wb, 'Waiting for you');
+    await panelButton(wb, 'Pause').click();
+    await panelHeading(wb, 'Paused');
+    await picture(wb, 'paused');
+    await panelButton(wb, 'Resume').click();
+    await panelHeading(wb, 'Waiting for you');
+    await ui.plan.getByRole('textbox', { name: 'Your answer' }).fill('Yes');
+    await panelButton(wb, 'Answer').click();
+    await panelHeading(wb, 'Succeeded');
   });
 
   it('goes on when a terminal steers and answers its run, and compares the result with another', async () => {

@@ -1,9 +1,9 @@
-// The queue, from the evening to the morning.
+// The journeys that involve GitHub: the queue from the evening to the morning, and a pull request.
 import assert from 'node:assert/strict';
 import type { startGitHub } from '../support/github-server';
-import { FIX, FIXED, GOAL } from '../support/world';
+import { BROKEN, FIX, FIXED, GOAL, succeeded } from '../support/world';
 import type { Desk } from './desk';
-import { markdownShows, panelButton, picture, press } from './journey';
+import { markdownShows, openFile, panelButton, panelHeading, picture, press } from './journey';
 
 export type GitHub = Awaited<ReturnType<typeof startGitHub>>;
 
@@ -52,5 +52,30 @@ export function nightShift(wb: Desk, github: () => GitHub): void {
     }
     await ui.palette('Belay: Remove Finished Items');
     await ui.pane('Queue').waitFor({ state: 'detached' });
+  });
+
+  it('saves what the person has typed, and opens a draft pull request without it', async () => {
+    const { ui, page } = wb;
+    const padding = '\n'.repeat(6);
+    w.write('src/sum.js', `${BROKEN}${padding}`);
+    w.git('commit', '-qam', 'Make room');
+    w.git('push', '-q', 'origin', 'main');
+    script({ worker: [{ ...FIX, write: { 'src/sum.js': `${FIXED}${padding}` } }] });
+    succeeded(await w.quick());
+    await panelHeading(wb, 'Succeeded');
+    await openFile(wb, 'sum.js');
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.type('// Mine');
+    await panelButton(wb, 'Ship').click();
+    await ui.quickInput.getByText('Draft pull request').waitFor();
+    await picture(wb, 'ship-ways');
+    await ui.pick('Draft pull request');
+    await press(ui.dialog('Not saved: sum.js'), 'Save and Ship');
+    await ui.pick(GOAL);
+    await ui.toast('/pull/').getByRole('button', { name: 'Open on GitHub' }).waitFor();
+    await picture(wb, 'pull-request');
+    const [{ head, draft }] = github().pulls;
+    assert.deepEqual([github().git('show', `${head}:src/sum.js`), draft], [FIXED.trim(), true]);
+    assert.equal(w.read('src/sum.js'), `${FIXED}${padding}// Mine`);
   });
 }

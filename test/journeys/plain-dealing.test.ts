@@ -112,6 +112,7 @@ describe('plain dealing in the editor', function () {
     await panelHeading(wb, 'Limit reached');
     await ui.row(/^has-A .*on earlier code/).waitFor();
     await ui.plan.locator('.totals div', { hasText: 'Checks pass' }).getByText('0/2').waitFor();
+    await panelShows(wb, 'The limit on cost ($4) is used up');
     await picture(wb, 'limit');
 
     await ui.palette('Belay: Resume');

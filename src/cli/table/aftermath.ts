@@ -33,7 +33,7 @@ export function defineAftermath(program: Command, choose: Choose): void {
     .option('--commit', 'commit on the current branch')
     .option('--branch <name>', 'commit on a new branch')
     .option('--pr', 'open a draft pull request through gh')
-    .option('--all', 'ship the verified tree as it is, with your own edits')
+    .option('--all', 'ship the verified files as they are, with your own edits')
     .option('--include <path>', 'commit this new file though it looks like a secret; repeatable', collect)
     .option('--title <text>', "the commit's subject, in place of the worker's or the goal")
     .option('--edit', "open the commit's message in git's editor first")

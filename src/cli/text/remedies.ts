@@ -16,7 +16,7 @@ export const REMEDIES: Record<Remedy, string> = {
   'try-demo': 'To see Belay work without one, try the demo: belay demo',
   'skip-hooks': 'Mend that, or ship with --no-verify.',
   'apply-first': 'If the run had a worktree, run "belay ship --apply" first.',
-  'ship-all': 'To ship the verified tree as it is, with your edits, add --all.',
+  'ship-all': 'To ship the verified files as they are, with your edits, add --all.',
   'include-secret': 'To commit one all the same, add --include PATH.',
   'ask-for-more': 'To go on from its result: belay more TEXT',
   'give-request':

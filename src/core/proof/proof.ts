@@ -32,7 +32,7 @@ export function proofOf(run: Run): ProofRow[] {
 export function whyNotDone(run: Run): string[] {
   return [
     ...(run.baseline && run.tasks.every(isFinished) ? [] : ['A task is not done.']),
-    ...(run.places[run.home]?.stale === null ? [] : ['The tree may have changed since it was last seen.']),
+    ...(run.places[run.home]?.stale === null ? [] : ['The files may have changed since they were last seen.']),
     ...proofOf(run).flatMap(({ state, text }) => (state === 'unmet' ? [text] : [])),
   ];
 }

@@ -12,7 +12,7 @@ const mayGoOn = ({ run }: RunView): boolean => run.end === null || !(isFinal(run
 
 const APPLIES = {
   decide: (view) => isLive(view) && view.run.decisions.length > 0,
-  pause: (view) => view.driven && ['running', 'waiting'].includes(runState(view)),
+  pause: (view) => ['running', 'waiting'].includes(runState(view)),
   resume: (view) => mayGoOn(view) && (!view.driven || !isLive(view) || view.run.paused !== null),
   cancel: isLive,
   steer: isLive,

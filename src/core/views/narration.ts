@@ -179,5 +179,6 @@ function narrate(run: Run, event: RecordedEvent): string | null {
 export function endReason({ end, limits }: Run): string {
   if (!end?.limit) return end?.reason ?? '';
   const name = end.limit.replace('max_', '').replace('_', ' ');
-  return `The limit on ${name} (${limits[end.limit]}) is used up. Raise it to go on from here. ${end.reason}`.trim();
+  const limit = `${end.limit === 'max_cost' ? '$' : ''}${limits[end.limit]}`;
+  return `The limit on ${name} (${limit}) is used up. Raise it to go on from here. ${end.reason}`.trim();
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { commitMessageOf } from '../../runtime/commands/ship';
 import type { OpenRun } from '../runs/open-run';
-import { label } from '../safe-text';
+import { dotted, label } from '../safe-text';
 import { choose } from '../start/ask';
 
 const SCISSORS = '# ------------------------ >8 ------------------------';
@@ -16,7 +16,7 @@ export async function askCommitMessage({ project, run }: OpenRun): Promise<strin
   for (let message = proposed; message !== ''; message = await edited(path.join(run.dir, 'COMMIT_EDITMSG'), message)) {
     const [subject = '', ...body] = message.split('\n');
     const choices = [
-      { label: `$(check) ${label(subject)}`, detail: label(body.join(' ')), value: true },
+      { label: `$(check) ${label(subject)}`, detail: label(dotted(...body)), value: true },
       { label: '$(edit) Edit the message…', value: false },
     ];
     const isTaken = await choose('Belay: Commit Message', choices, 'Ship with this message?');

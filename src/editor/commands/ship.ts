@@ -1,8 +1,9 @@
+import * as vscode from 'vscode';
 import { UserError } from '../../core/base/errors';
 import { listOf, plural } from '../../core/base/text';
 import { SHIPPED } from '../../core/views/summary';
 import { type Shipped, ShipRefusal, shipRun, type Way } from '../../runtime/commands/ship';
-import { askText, confirm, notify, requireTrust, withCancellableProgress } from '../messages';
+import { askText, type Buttons, confirm, notify, requireTrust, withCancellableProgress } from '../messages';
 import { can, type OpenRun } from '../runs/open-run';
 import type { Projects } from '../runs/projects';
 import { offerToSave, placesOf } from '../runs/unsaved';
@@ -41,7 +42,12 @@ export async function ship(projects: Projects, open: OpenRun, chosen?: unknown):
     later.length > 0 && `The work of ${plural(later.length, 'later follow-up')} is not in it.`,
   ].filter((caveat) => caveat !== false);
   const text = `${SHIPPED[kind]} ${kind === 'apply' ? 'your checkout' : where}`;
-  void (caveats.length === 0 ? notify('info', text) : notify('warning', `${text}. ${caveats.join(' ')}`));
+  const buttons: Buttons =
+    kind === 'pr' && /^https?:/.test(where)
+      ? { 'Open on GitHub': async () => void (await vscode.env.openExternal(vscode.Uri.parse(where))) }
+      : {};
+  const said = caveats.length === 0 ? text : `${text}. ${caveats.join(' ')}`;
+  void notify(caveats.length === 0 ? 'info' : 'warning', said, buttons);
 }
 
 /** Tries again for as long as the person takes the way around a refusal. */

@@ -3,6 +3,7 @@ import { type Buttons, execute, notify } from '../messages';
 import type { QueueView } from '../queue/queue-view';
 import { can, type OpenRun, targetOf } from '../runs/open-run';
 import type { RunStore } from '../runs/run-store';
+import { dotted } from '../safe-text';
 import { about, assuranceWords } from './wording';
 
 /** Says so when a run stops by itself. What the person did, or what happened before the window opened, is no news. */
@@ -29,7 +30,7 @@ export function announceOutcomes(store: RunStore, queue: QueueView): vscode.Disp
 function announceEnd(open: OpenRun): void {
   const target = targetOf(open);
   const words = assuranceWords(open.run);
-  const text = `${open.run.title}${words.length > 0 ? ` (${words.join(', ')})` : ''}. ${open.run.headline}`;
+  const text = `${open.run.title}${words.length > 0 ? ` (${dotted(...words)})` : ''}. ${open.run.headline}`;
   const buttons: Buttons = {
     ...(can(open, 'apply') && { Apply: ['belay.ship', target, 'apply'] }),
     ...(can(open, 'resume') && { Resume: ['belay.resume', target] }),

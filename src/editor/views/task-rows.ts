@@ -58,7 +58,8 @@ export function decisionRow(open: OpenRun, { id, kind, title, question, detail }
 
 function headRow(open: OpenRun, isOneOfSeveral: boolean): Row {
   const { run } = open;
-  const needsReason = ['blocked', 'exhausted', 'damaged'].includes(run.standing) || run.paused !== null;
+  const needsReason =
+    ['blocked', 'exhausted', 'damaged'].includes(run.standing) || (run.paused !== null && run.paused.by !== 'person');
   const facts = dotted(needsReason && run.headline, ...run.labels);
   const description = isOneOfSeveral ? dotted(label(run.goal, 40), facts) : dotted(facts, run.goal);
   return { ...runRowBase(open), label: run.title, description: label(description) };

@@ -113,7 +113,7 @@ function succeed(run: Run): Event[] {
   const checked = contractOf(run).checks.some(isRunnable) && !checksShowNothing(run);
   const reviewed = run.policy.review !== 'never';
   let proof = `The ${checked ? 'checks' : 'review'} passed.`;
-  if (checked && reviewed) proof = 'The checks and the review passed on the same tree.';
+  if (checked && reviewed) proof = 'The checks and the review passed on the final code.';
   if (!checked && !reviewed) proof = 'Nothing failed, but no test ran and nobody reviewed it.';
   const skipped = run.tasks.filter(
     ({ spec, status }) => status === 'skipped' && spec.id !== FIX && spec.id !== CLEANUP,
