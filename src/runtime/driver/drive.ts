@@ -1,4 +1,5 @@
 // The driver's loop. An input is decided, its events are flushed to the journal, and only then do effects follow.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { UserError } from '../../core/base/errors';
 import type { RecordedEvent } from '../../core/events/evolve';
 import { decide, note, transition } from '../../core/inputs/decide';
@@ -141,7 +142,6 @@ export class Drive {
   }
 
   async #actOn(events: RecordedEvent[]): Promise<void> {
-    const summary = this.#summary(true);
     const { run } = this.#held.store;
     const isIdle = run.steps.length === 0;
     await this.#log.debug('events', events);
@@ -152,6 +152,9 @@ export class Drive {
     // A sleeping machine would not hear the phone.
     await this.#keepAwake(!isIdle || (this.#phone !== undefined && this.#options.stay === true));
 
+    // The steps get under way first, so that telling people takes place beside them.
+    await nextTurn();
+    const summary = this.#summary(true);
     const sideJobs = [writePlan(summary, events), ...(isIdle ? [writeReport(this.#project, summary)] : [])];
     await Promise.all(sideJobs.map((job) => job.catch((error: unknown) => this.#log.crash(error))));
     this.#notifications = this.#notifications.then(

@@ -93,9 +93,9 @@ async function take(dir: Dir, request: Request): Promise<Taken> {
 
 async function takeWith(dir: Dir, index: PrivateIndex, request: Request): Promise<Taken> {
   const { previous, excluded } = request;
-  const [known, untracked] = await Promise.all([
-    listModified(dir, index, excluded),
+  const [untracked, known] = await Promise.all([
     listUntracked(dir, index, excluded),
+    listModified(dir, index, excluded),
   ]);
   const isWork = (file: string): boolean =>
     !isCache(file, index.trackedCaches) && (!request.afterCheck || isTestSnapshot(file));
