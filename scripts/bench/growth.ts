@@ -45,7 +45,9 @@ export async function history(): Promise<Row[]> {
   const [many, few] = [await worldWithRuns(1000), await worldWithRuns(10)];
   const opening = async (w: World) => {
     const project = await openProject(w.root, { installDir: PROJECT_ROOT, env: w.env, name: 'a benchmark' });
-    return () => elapsedMs(() => new HistoryShelf(() => undefined).page([project]));
+    const nothing = () => undefined;
+    const shelf = new HistoryShelf(nothing, nothing);
+    return () => elapsedMs(() => shelf.page([project])).finally(() => shelf.forget());
   };
   const openings = await medians(21, await opening(many), await opening(few));
   const [listing] = await medians(7, () => elapsedMs(async () => exits(await many.belay('list'), 0)));
