@@ -2,8 +2,6 @@
 import { messageOf } from '../../core/base/errors';
 import { statusOf } from '../../core/views/status-json';
 import type { Summary } from '../../core/views/summary';
-import { auditRun } from '../../runtime/commands/audit';
-import { clearUpAfter } from '../../runtime/driver/requests';
 import { openProject, type Project } from '../../runtime/store/project';
 import { type ReportFormat, reportOf } from '../../runtime/store/report';
 import { readSummary, resolveRunId, runIds } from '../../runtime/store/summaries';
@@ -24,7 +22,7 @@ export interface ReportFlags {
 
 export async function status(session: Session, given: string | undefined): Promise<number> {
   const { project, run } = await findRun(session, given);
-  await clearUpAfter(project, run);
+  await (await import('../../runtime/driver/requests')).clearUpAfter(project, run);
   session.output.result(statusOf(run), [...statusLines(run), ...nextSteps(run, session.suggest)]);
   return EXIT.ok;
 }
@@ -36,10 +34,10 @@ export async function list({ cwd, host, output, suggest }: Session, limit: numbe
   const entries: ListEntry[] = [];
   for (let from = 0; from < ids.length; from += JOURNALS_READ_AT_ONCE) {
     const batch = ids.slice(from, from + JOURNALS_READ_AT_ONCE);
-    entries.push(...(await Promise.all(batch.map((id) => listEntry(project, id)))));
+    entries.push(...(await Promise.all(batch.map((id) => listEntry(project, id, output.json)))));
   }
-  const runs = entries.flatMap(({ run }) => run ?? []);
-  const lines = output.json ? [] : [...table(entries.map((entry) => entry.row())), ...totalLines(runs)];
+  const usages = entries.flatMap(({ usage }) => usage ?? []);
+  const lines = output.json ? [] : [...table(entries.map((entry) => entry.row)), ...totalLines(usages)];
   if (all.length === 0) lines.push(`There are no runs here yet. Start one with: ${suggest('run', 'GOAL')}`);
   if (all.length > ids.length)
     lines.push(toned('quiet', `and ${all.length - ids.length} older: ${suggest('list', '--limit', `${all.length}`)}`));
@@ -50,21 +48,22 @@ export async function list({ cwd, host, output, suggest }: Session, limit: numbe
   return EXIT.ok;
 }
 
+/** It holds on to no run, since a thousand of them in memory keep the collector busy. */
 interface ListEntry {
   value: object;
-  run?: Summary;
-  row(): Line[];
+  usage?: Summary['usage'];
+  row: Line[];
 }
 
-async function listEntry(project: Project, id: string): Promise<ListEntry> {
+async function listEntry(project: Project, id: string, isJson: boolean): Promise<ListEntry> {
   try {
     const run = await readSummary(project, id);
-    return { value: statusOf(run), run, row: () => listRow(run) };
+    return { value: statusOf(run), usage: run.usage, row: isJson ? [] : listRow(run) };
   } catch (error) {
     const damage = messageOf(error);
     return {
       value: { id, state: 'unreadable', outcome: null, damage },
-      row: () => [id, '', toned('bad', 'unreadable'), '', damage],
+      row: [id, '', toned('bad', 'unreadable'), '', damage],
     };
   }
 }
@@ -81,6 +80,7 @@ export async function report(session: Session, given: string | undefined, flags:
 export async function audit(session: Session, given: string | undefined, flags: { recheck: boolean }): Promise<number> {
   const project = await openProject(session.cwd, session.host);
   const id = await resolveRunId(project, given);
+  const { auditRun } = await import('../../runtime/commands/audit');
   const { ok, items } = await auditRun(project, id, { recheck: flags.recheck });
   const rows = items.map((item) => [item.ok ? toned('good', 'ok') : toned('bad', 'FAIL'), item.name, item.detail]);
   const verdict = ok ? toned('good', `Run ${id} passes its audit.`) : toned('bad', `Run ${id} fails its audit.`);

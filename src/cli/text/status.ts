@@ -167,10 +167,10 @@ function localTime(at: number): string {
 }
 
 /** A cost that no agent reported is unknown, and never zero. */
-export function totalLines(runs: readonly Summary[]): Line[] {
-  if (runs.length === 0) return [];
-  const known = runs.flatMap(({ usage }) => usage.costUsd ?? []);
-  const isPartial = runs.some(({ usage }) => usage.costPartial || (usage.costUsd === null && usage.calls > 0));
+export function totalLines(usages: readonly Summary['usage'][]): Line[] {
+  if (usages.length === 0) return [];
+  const known = usages.flatMap(({ costUsd }) => costUsd ?? []);
+  const isPartial = usages.some(({ costPartial, costUsd, calls }) => costPartial || (costUsd === null && calls > 0));
   const total = `${isPartial ? 'at least ' : ''}${known.reduce((sum, cost) => sum + cost, 0).toFixed(2)} USD`;
-  return [toned('quiet', `Total for ${plural(runs.length, 'run')}: ${known.length === 0 ? 'cost unknown' : total}`)];
+  return [toned('quiet', `Total for ${plural(usages.length, 'run')}: ${known.length === 0 ? 'cost unknown' : total}`)];
 }

@@ -39,13 +39,19 @@ export function unlessEmpty(originals: Originals): Originals | null {
   return Object.keys(originals).length > 0 ? originals : null;
 }
 
-export const union = (some: readonly string[], more: readonly string[]): string[] => [...new Set([...some, ...more])];
+/** `known` holds nothing twice, and may be long. */
+export function union(known: readonly string[], more: readonly string[]): string[] {
+  const fresh = new Set(more);
+  for (const each of known) fresh.delete(each);
+  return known.concat([...fresh]);
+}
 
 export function unjudgedWork(run: Run, accepted: string | null = null): Record<string, Originals> {
   const tasks = run.tasks.filter(
-    ({ spec, status, place }) => place === run.home && status !== 'done' && spec.id !== accepted,
+    ({ spec, status, place, touched }) =>
+      status !== 'done' && place === run.home && spec.id !== accepted && unlessEmpty(touched),
   );
-  return Object.fromEntries(tasks.flatMap(({ spec, touched }) => (unlessEmpty(touched) ? [[spec.id, touched]] : [])));
+  return Object.fromEntries(tasks.map(({ spec, touched }) => [spec.id, touched]));
 }
 
 export const placeEvents = {

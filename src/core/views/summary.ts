@@ -1,4 +1,5 @@
 // The one account of a run: all that a front end or a report may know, as plain data that is worded once.
+import { lazyProperties } from '../base/lazy';
 import type { Contract, Limits } from '../contract/contract';
 import type { PlanReview } from '../model/plan';
 import type { Run } from '../model/run';
@@ -123,33 +124,33 @@ interface Parts {
   } & Pick<Run, 'answered' | 'choices' | 'artifacts'>;
 }
 
+const withParts = lazyProperties<Run, Facts, Parts>({
+  labels: labelsOf,
+  assurance: assuranceOf,
+  proof: proofViews,
+  criteria: criterionViews,
+  tasks: taskViews,
+  checks: checkViews,
+  steps: stepViews,
+  findings: (run, { actions }) => findingViews(run, actions.includes('reject')),
+  decisions: decisionViews,
+  notices: (run) => run.notices.map(({ text }) => text),
+  checkNotices: (run) =>
+    run.notices.flatMap(({ code, text }) => (['check-left-out', 'check-held'].includes(code) ? text : [])),
+  usage: usageOf,
+  budget: budgetView,
+  calls: callViews,
+  rounds: roundViews,
+  checkpoints: checkpointViews,
+  redo: (run) => checkpointViews(run).findLast(({ isRedo }) => isRedo)?.name ?? null,
+  shipped: shipments,
+  toTick: tasksToTick,
+  brief: briefOf,
+  record: recordOf,
+});
+
 export function summaryOf(view: RunView): Summary {
-  const { run } = view;
-  const facts = factsOf(view);
-  return withLazy<Facts, Parts>(facts, {
-    labels: () => labelsOf(run),
-    assurance: () => assuranceOf(run),
-    proof: () => proofViews(run),
-    criteria: () => criterionViews(run),
-    tasks: () => taskViews(run),
-    checks: () => checkViews(run),
-    steps: () => stepViews(run),
-    findings: () => findingViews(run, facts.actions.includes('reject')),
-    decisions: () => decisionViews(run),
-    notices: () => run.notices.map(({ text }) => text),
-    checkNotices: () =>
-      run.notices.flatMap(({ code, text }) => (['check-left-out', 'check-held'].includes(code) ? text : [])),
-    usage: () => usageOf(run),
-    budget: () => budgetView(run),
-    calls: () => callViews(run),
-    rounds: () => roundViews(run),
-    checkpoints: () => checkpointViews(run),
-    redo: () => checkpointViews(run).findLast(({ isRedo }) => isRedo)?.name ?? null,
-    shipped: () => shipments(run),
-    toTick: () => tasksToTick(run),
-    brief: () => briefOf(run),
-    record: () => recordOf(run),
-  });
+  return withParts(factsOf(view), view.run);
 }
 
 function factsOf(view: RunView): Facts {
@@ -192,12 +193,4 @@ function recordOf(run: Run): Parts['record'] {
     planReview: planning?.review ?? null,
     attestedBy: run.closing.attested?.by ?? null,
   };
-}
-
-function withLazy<T extends object, P>(target: T, makers: { [K in keyof P]: () => P[K] }): T & P {
-  for (const [name, make] of Object.entries<() => unknown>(makers)) {
-    let made: { value: unknown } | undefined;
-    Object.defineProperty(target, name, { enumerable: true, get: () => (made ??= { value: make() }).value });
-  }
-  return target as T & P;
 }

@@ -16,8 +16,13 @@ const lineSchema = z.object({
   v: z.int(),
   seq: z.int(),
   prev: z.string().nullable(),
-  events: z.array(z.looseObject({ type: z.string(), at: z.number() })),
+  events: z.array(z.object({ type: z.string(), at: z.number() })),
 });
+
+type Line = z.infer<typeof lineSchema>;
+
+/** The schema covers the envelope. What it would give back is not used, since that has lost the events' own fields. */
+const isLine = (json: unknown): json is Line => lineSchema.safeParse(json).success;
 
 const versionSchema = z.object({ v: z.number() });
 
@@ -66,7 +71,7 @@ function parseJournal(bytes: Buffer, from: Cursor): Stretch {
     const json = parseJson(text);
     if (json === undefined && bytes.toString('utf8', end).trim() === '') break;
 
-    const line = lineSchema.safeParse(json).data;
+    const line = isLine(json) ? json : undefined;
     const damage = damageIn(text, json, line, cursor);
     // The first line says what the run was, which is worth showing even when it cannot be trusted.
     if (line && (damage === null || cursor.seq === 0))
@@ -77,7 +82,7 @@ function parseJournal(bytes: Buffer, from: Cursor): Stretch {
   return { entries, cursor, damage: null };
 }
 
-function upgraded({ v, events }: z.infer<typeof lineSchema>): Entry[] {
+function upgraded({ v, events }: Line): Entry[] {
   return (v === 1 ? events.map(fromVersion1) : events) as Entry[];
 }
 
@@ -89,12 +94,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-function damageIn(
-  text: string,
-  json: unknown,
-  line: z.infer<typeof lineSchema> | undefined,
-  before: Cursor,
-): string | null {
+function damageIn(text: string, json: unknown, line: Line | undefined, before: Cursor): string | null {
   const newer = 'was written by a newer Belay, so the run is read-only. Update Belay to go on with it.';
   const damaged = (how: string): string =>
     `is damaged (${how}), so the run is read-only from there. Restore the file, or start a new run.`;
