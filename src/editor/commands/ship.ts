@@ -42,10 +42,10 @@ export async function ship(projects: Projects, open: OpenRun, chosen?: unknown):
     later.length > 0 && `The work of ${plural(later.length, 'later follow-up')} is not in it.`,
   ].filter((caveat) => caveat !== false);
   const text = `${SHIPPED[kind]} ${kind === 'apply' ? 'your checkout' : where}`;
-  const buttons: Buttons =
-    kind === 'pr' && /^https?:/.test(where)
-      ? { 'Open on GitHub': async () => void (await vscode.env.openExternal(vscode.Uri.parse(where))) }
-      : {};
+  const visit = async (): Promise<void> => {
+    await vscode.env.openExternal(vscode.Uri.parse(where));
+  };
+  const buttons: Buttons = kind === 'pr' && /^https?:/.test(where) ? { 'Open on GitHub': visit } : {};
   const said = caveats.length === 0 ? text : `${text}. ${caveats.join(' ')}`;
   void notify(caveats.length === 0 ? 'info' : 'warning', said, buttons);
 }
