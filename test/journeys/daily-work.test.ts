@@ -138,8 +138,7 @@ describe('daily work in the editor', function () {
     await ui.pick('Reject…');
     await ui.enter('Why?', 'Strings never get here');
     await ui.toast('Succeeded').waitFor();
-    await ui.row(/F-1 .* rejected/).hover();
-    await wb.page.locator('.monaco-hover', { hasText: 'Strings never get here' }).waitFor();
+    await ui.tooltip(ui.row(/F-1 .* rejected/), 'Strings never get here');
     await picture(wb, 'dispute-3-tooltip');
   });
 
@@ -322,7 +321,11 @@ describe('daily work in the editor', function () {
     w.write('src/sum.js', FIXED);
     await ui.showActivity('Source Control');
     const sideBar = wb.page.locator('.part.sidebar');
-    await sideBar.getByRole('treeitem', { name: 'sum.js' }).first().hover();
+    const changed = sideBar.getByRole('treeitem', { name: 'sum.js' }).first();
+    await changed.waitFor();
+    // The icon's tooltip lies over that row. It can open by itself, so here it always does.
+    await ui.tooltip(ui.activity('Source Control'), 'Source Control');
+    await changed.hover();
     await sideBar.getByRole('button', { name: 'Review Changes' }).first().click();
     await ui.pick('Uncommitted changes');
     await ui.row(/^Fix the findings\?/).click();
@@ -361,7 +364,7 @@ describe('daily work in the editor', function () {
     await staysText('.notification-toast');
     assert.match(w.read('README.md'), /Unsaved/);
     await staysText('.pane:has([aria-label^="Tasks"])');
-    await ui.row(/^F-1 /).hover();
+    await ui.tooltip(ui.row(/^F-1 /), 'command:belay.showLog');
     await staysText('.monaco-hover');
     await ui.row(/^F-1 /).click();
     await staysText('.codelens-decoration');

@@ -2,7 +2,7 @@
 import { errors, type FrameLocator, type Locator, type Page } from 'playwright-core';
 import { UI_TIMEOUT_MS } from './browser';
 
-const PALETTE_TIMEOUT_MS = 3000;
+const LOOK_MS = 3000;
 
 type Text = string | RegExp;
 
@@ -17,6 +17,8 @@ export interface WorkbenchUi {
   showActivity(title: string): Promise<void>;
   /** Unfolds a view of the open side bar, unless it is unfolded. */
   expand(paneTitle: string): Promise<Locator>;
+  /** Rests the pointer on something until its tooltip shows this text. */
+  tooltip(of: Locator, text: Text): Promise<void>;
   quickInput: Locator;
   statusBar: Locator;
   /** The Plan panel's document. */
@@ -44,17 +46,17 @@ export function uiOf(page: Page): WorkbenchUi {
     toast: (text) => page.locator('.notification-toast', { hasText: text }),
     dialog: (text) => page.locator('.monaco-dialog-box', { hasText: text }),
 
-    async palette(title) {
-      // The palette lists what applied when it opened, so a command that applies later needs it opened again.
-      for (let tries = 1; ; tries++) {
-        try {
-          return await runFromPalette(page, ui, title);
-        } catch (error) {
-          if (!(error instanceof errors.TimeoutError) || tries * PALETTE_TIMEOUT_MS >= UI_TIMEOUT_MS) throw error;
-          if (await ui.quickInput.isVisible()) await page.keyboard.press('Escape');
-        }
-      }
-    },
+    // The palette lists what applied when it opened, so a command that applies later needs it opened again.
+    palette: (title) =>
+      untilItHolds(async (timeout, isRepeat) => {
+        if (isRepeat && (await ui.quickInput.isVisible())) await page.keyboard.press('Escape');
+        // A webview that has the focus would keep the key.
+        await ui.statusBar.focus();
+        await page.keyboard.press('F1');
+        await ui.quickInput.locator('.quick-input-box input').fill(`>${title}`, { timeout });
+        await ui.quickInput.locator('.monaco-list-row', { hasText: title }).first().waitFor({ timeout });
+        await ui.pick(title);
+      }),
     // A closed pick keeps its rows, and the next one fills them with other words.
     pick: (text) => ui.quickInput.locator('.monaco-list-row:visible', { hasText: text }).first().click(),
     async enter(prompt, text) {
@@ -73,16 +75,24 @@ export function uiOf(page: Page): WorkbenchUi {
       if ((await header.getAttribute('aria-expanded')) !== 'true') await header.locator('.title').click();
       return ui.pane(paneTitle);
     },
+    // A tooltip opens only as the pointer arrives, and closes when its row is redrawn.
+    tooltip: (of, text) =>
+      untilItHolds(async (timeout) => {
+        await page.mouse.move(0, 0);
+        await of.hover();
+        await page.locator('.monaco-hover', { hasText: text }).waitFor({ timeout });
+      }),
   };
   return ui;
 }
 
-async function runFromPalette(page: Page, ui: WorkbenchUi, title: string): Promise<void> {
-  const timeout = PALETTE_TIMEOUT_MS;
-  // A webview that has the focus would keep the key.
-  await ui.statusBar.focus();
-  await page.keyboard.press('F1');
-  await ui.quickInput.locator('.quick-input-box input').fill(`>${title}`, { timeout });
-  await ui.quickInput.locator('.monaco-list-row', { hasText: title }).first().waitFor({ timeout });
-  await ui.pick(title);
+/** For what VS Code draws once, from the state of that moment: to wait for a later state is to ask again. */
+async function untilItHolds(ask: (timeout: number, isRepeat: boolean) => Promise<void>): Promise<void> {
+  for (let asked = 1; ; asked++) {
+    try {
+      return await ask(LOOK_MS, asked > 1);
+    } catch (error) {
+      if (!(error instanceof errors.TimeoutError) || asked * LOOK_MS >= UI_TIMEOUT_MS) throw error;
+    }
+  }
 }

@@ -19,6 +19,14 @@ const SETTINGS: EditorSettings = {
   'workbench.reduceMotion': 'on',
 };
 
+const STYLE = `
+  /* Without a GPU, one spinning icon takes most of a core. */
+  * { animation: none !important }
+  /* A tooltip stays until the pointer moves, and Playwright moves the pointer only once nothing covers its target. */
+  :is(.context-view, .monaco-resizable-hover):has(.monaco-hover), .monaco-hover, .monaco-hover * {
+    pointer-events: none !important
+  }`;
+
 export interface WorkbenchOptions {
   /** A folder or a .code-workspace file. */
   folder: string;
@@ -78,10 +86,9 @@ export async function startWorkbench({ settings, extensions, ...options }: Workb
   page.on('console', (message) => {
     if (/Content.Security.Policy/i.test(message.text())) cspViolations.push(message.text());
   });
-  // Without a GPU, one spinning icon takes most of a core.
-  const holdStill = (): Promise<unknown> => page.addStyleTag({ content: '* { animation: none !important }' });
-  await stoppingOnFailure(stop, holdStill());
-  page.on('load', () => void holdStill().catch(() => undefined));
+  const restyle = (): Promise<unknown> => page.addStyleTag({ content: STYLE });
+  await stoppingOnFailure(stop, restyle());
+  page.on('load', () => void restyle().catch(() => undefined));
   const ui = uiOf(page);
   const reload = async (): Promise<void> => {
     await Promise.all([page.waitForEvent('load'), ui.palette('Developer: Reload Window')]);
