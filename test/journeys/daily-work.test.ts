@@ -13,6 +13,7 @@ import {
   picture,
   press,
   pressInNotifications,
+  showPanel,
   startLoop,
   status,
 } from './journey';
@@ -245,6 +246,7 @@ describe('daily work in the editor', function () {
   it('pauses a run that waits with nobody driving it, and asks again once it is resumed', async () => {
     script({ worker: [{ reply: { status: 'question', summary: 'Floats too?' } }, FIX] });
     sample.waitsFor(await w.belay(...QUICK), 'question');
+    await showPanel(wb);
     await panelHeading(wb, 'Waiting for you');
     await panelButton(wb, 'Pause').click();
     await panelHeading(wb, 'Paused');
@@ -258,7 +260,7 @@ describe('daily work in the editor', function () {
 
   it('goes on when a terminal steers and answers its run, and compares the result with another', async () => {
     const asks = (summary: string) => ({ reply: { status: 'question', summary } });
-    script({ worker: [asks('Which base?'), AGAIN], 'worker:OTHER': [asks('Which key?')] });
+    script({ worker: [asks('Which base?'), AGAIN], 'worker:OTHER': [{ ...FIX, ...asks('Which key?') }] });
     await startLoop(wb, 'Add in any base', 'Quick loop');
     await status(wb, '1 decision');
     await ui.plan.getByRole('button', { name: 'Pause' }).waitFor();
@@ -276,7 +278,7 @@ describe('daily work in the editor', function () {
     assert.match(w.calls('worker').at(-1)?.prompt ?? '', /Base ten[^]*Keep it short/);
 
     await ui.palette('Belay: Compare');
-    await ui.pick(GOAL);
+    await ui.pick('Another goal');
     await wb.page.locator('.multiDiffEntry', { hasText: 'sum.js' }).waitFor();
   });
 

@@ -2,7 +2,17 @@
 import assert from 'node:assert/strict';
 import { BROKEN, DONE, FIXED, GOAL, succeeded, until } from '../support/world';
 import { type Desk, GREEN_TEST } from './desk';
-import { commentOnDiff, openFile, panelButton, panelHeading, panelShows, picture, press, startLoop } from './journey';
+import {
+  commentOnDiff,
+  openFile,
+  panelButton,
+  panelHeading,
+  panelShows,
+  picture,
+  press,
+  showPanel,
+  startLoop,
+} from './journey';
 
 export function goingOn(wb: Desk): void {
   const { w, script } = wb;
@@ -81,6 +91,7 @@ export function goingOn(wb: Desk): void {
     });
     const start = w.git('rev-parse', 'HEAD').trim();
     succeeded(await w.quick());
+    await showPanel(wb);
     await panelHeading(wb, 'Succeeded');
     await panelButton(wb, 'View Changes').click();
     const comments = { zero: 'Nothing uses this', Sums: 'Say what it adds' };

@@ -72,6 +72,11 @@ export async function pressInNotifications({ page, ui }: Workbench, text: string
   await press(page.locator('.notifications-center .notification-list-item', { hasText: text }), button);
 }
 
+/** Neither a terminal's run nor the queue's opens the Plan panel. */
+export function showPanel({ ui }: Workbench): Promise<void> {
+  return ui.palette('Focus on Plan View');
+}
+
 export function panelButton({ ui }: Workbench, name: string | RegExp): Locator {
   return ui.plan.getByRole('button', { name, exact: true });
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import type { startGitHub } from '../support/github-server';
 import { BROKEN, FIX, FIXED, GOAL, succeeded } from '../support/world';
 import type { Desk } from './desk';
-import { markdownShows, openFile, panelButton, panelHeading, picture, press } from './journey';
+import { markdownShows, openFile, panelButton, panelHeading, picture, press, showPanel } from './journey';
 
 export type GitHub = Awaited<ReturnType<typeof startGitHub>>;
 
@@ -33,6 +33,7 @@ export function nightShift(wb: Desk, github: () => GitHub): void {
         .pane('Queue')
         .getByRole('treeitem', { name: /Integers only\?/ })
         .waitFor();
+      await showPanel(wb);
       await picture(wb, 'queue-1-question');
       await ui.plan.getByRole('textbox', { name: 'Your answer' }).fill('Any number');
       await panelButton(wb, 'Answer').click();
@@ -62,6 +63,7 @@ export function nightShift(wb: Desk, github: () => GitHub): void {
     w.git('push', '-q', 'origin', 'main');
     script({ worker: [{ ...FIX, write: { 'src/sum.js': `${FIXED}${padding}` } }] });
     succeeded(await w.quick());
+    await showPanel(wb);
     await panelHeading(wb, 'Succeeded');
     await openFile(wb, 'sum.js');
     await page.keyboard.press('ControlOrMeta+End');

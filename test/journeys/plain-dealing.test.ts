@@ -1,12 +1,24 @@
 // What the editor says, it does.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { startGitHub } from '../support/github-server';
 import { put } from '../support/scratch';
 import * as sample from '../support/world';
 import { AGAIN, APPROVE, DONE, finding, FIX, FIXED, GOAL, reject, until } from '../support/world';
 import { GREEN_TEST, openDesk } from './desk';
 import { goingOn } from './going-on';
-import { markdownShows, panelButton, panelHeading, panelShows, picture, press, startLoop, status } from './journey';
+import {
+  markdownShows,
+  panelButton,
+  panelHeading,
+  panelShows,
+  picture,
+  press,
+  showPanel,
+  startLoop,
+  status,
+} from './journey';
 import { type GitHub, nightShift } from './night';
 
 describe('plain dealing in the editor', function () {
@@ -109,6 +121,7 @@ describe('plain dealing in the editor', function () {
     const contract = w.contract(sample.graphOf({ A: [], B: [] }));
     sample.exits(await w.belay('run', '--from', contract, '--max-cost', '4'), 5);
     await ui.showActivity('Belay');
+    await showPanel(wb);
     await panelHeading(wb, 'Limit reached');
     await ui.row(/^has-A .*on earlier code/).waitFor();
     await ui.plan.locator('.totals div', { hasText: 'Checks pass' }).getByText('0/2').waitFor();
@@ -139,6 +152,7 @@ describe('plain dealing in the editor', function () {
     // With these and the next run, it is no longer one of the newest five.
     for (const n of [1, 2, 3, 4]) put(`${w.runDir(`${old.id}-${n}`)}/journal.jsonl`, 'Not a journal\n');
     sample.succeeded(await w.quick('--isolation', 'worktree'));
+    await showPanel(wb);
     await panelHeading(wb, 'Succeeded in a worktree');
     await panelShows(wb, 'Your files are unchanged');
     await panelButton(wb, 'src/sum.js').click();
@@ -166,6 +180,30 @@ describe('plain dealing in the editor', function () {
     await w.belay('ship', old.id, '--branch', 'old');
     await history.getByRole('treeitem', { name: 'An old goal · Shipped' }).waitFor();
     await picture(wb, 'undone');
+  });
+
+  it('shows a run that was over before the window could read it, and stays on an older one that is opened', async () => {
+    const { ui } = wb;
+    script({ worker: [FIX, { reply: { status: 'blocked', summary: 'It needs a key' } }] });
+    await startLoop(wb, 'The first goal', 'Quick loop');
+    await ui.toast('“The first goal”: Succeeded').waitFor();
+
+    // The window watches the folder that is put aside, so it hears of the run only when that is moved in, whole.
+    const folder = (name: string): string => path.join(w.root, '.git', name);
+    fs.renameSync(folder('belay'), folder('watched'));
+    const brief = await w.belay('run', 'A short goal', '--preset', 'quick');
+    fs.renameSync(folder('belay'), folder('unwatched'));
+    fs.renameSync(folder('watched'), folder('belay'));
+    fs.renameSync(folder(`unwatched/runs/${brief.id}`), w.runDir(brief.id));
+    await ui.toast('“A short goal”: Blocked').waitFor();
+    await panelHeading(wb, 'Blocked');
+
+    await ui.showActivity('Explorer');
+    await (await ui.expand('Belay History')).getByRole('treeitem', { name: 'The first goal' }).click();
+    await panelHeading(wb, 'Succeeded');
+    await w.belay('cancel', brief.id);
+    await ui.row('A short goal · Cancelled').waitFor();
+    await panelShows(wb, 'The first goal');
   });
 
   it('keeps a half-typed reply, and a run that is blocked, while another run comes and goes', async () => {

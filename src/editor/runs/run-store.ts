@@ -26,6 +26,8 @@ export class RunStore implements vscode.Disposable {
   private selected: string | undefined;
   /** The runs that have stopped by themselves since the last one began. */
   private readonly justEnded = new Set<string>();
+  /** When the newest run that has been seen began, or this window opened. */
+  private latestStart = Date.now();
   private readonly repaint: Batch;
   private readonly scan: Batch;
   private readonly listener: vscode.Disposable;
@@ -114,12 +116,16 @@ export class RunStore implements vscode.Disposable {
   }
 
   private update(open: OpenRun): void {
-    const { id, end } = open.run;
+    const { id, end, startedAt } = open.run;
     const before = this.runs.get(id);
-    const cameAlive = end === null && before?.run.end !== null;
-    if (cameAlive && !before) this.justEnded.clear();
+    // A short run can be over before it is first read.
+    const began = !before && (end === null || startedAt > this.latestStart);
+    const wasAlive = before?.run.end === null;
+    const cameAlive = began || (end === null && !wasAlive);
+    this.latestStart = Math.max(this.latestStart, startedAt);
+    if (began) this.justEnded.clear();
     if (end?.outcome === 'cancelled') this.justEnded.delete(id);
-    else if (end && before?.run.end === null) this.justEnded.add(id);
+    else if (end && (began || wasAlive)) this.justEnded.add(id);
     // A finished run stays in view only until there is a live one to show.
     if (cameAlive && this.selected !== id && this.find(this.selected)?.run.end) this.selected = undefined;
     this.runs.set(id, open);
