@@ -68,6 +68,8 @@ export const AGENT_TYPES: { [Type in AgentType]: Type extends VendorType ? Vendo
   command: { vendor: null, install: null, reach: 'anything' },
 };
 
+export const TYPE_NAMES = Object.keys(AGENT_TYPES) as AgentType[];
+
 export function isVendorType(type: AgentType): type is VendorType {
   return AGENT_TYPES[type].vendor !== null;
 }

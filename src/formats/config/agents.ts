@@ -2,16 +2,14 @@ import path from 'node:path';
 import { required } from '../../core/base/errors';
 import type { Refuse } from '../../core/contract/faults';
 import type { Salvaged } from '../../core/contract/shape';
-import { AGENT_TYPES, type AgentConfig, type AgentType, isVendorType } from '../../core/model/agents';
+import { AGENT_TYPES, type AgentConfig, isVendorType, TYPE_NAMES } from '../../core/model/agents';
 import { ACP_AGENTS } from '../../core/model/known-agents';
 import type { WrittenAgent } from './schema';
 
 export type Agents = Record<string, WrittenAgent>;
 
-const TYPES = Object.keys(AGENT_TYPES) as AgentType[];
-
 export const PREDEFINED_AGENTS: Readonly<Agents> = Object.fromEntries([
-  ...TYPES.filter(isVendorType).map((type): [string, WrittenAgent] => [type, { type }]),
+  ...TYPE_NAMES.filter(isVendorType).map((type): [string, WrittenAgent] => [type, { type }]),
   ...Object.entries(ACP_AGENTS).map(([name, { command, vendor }]): [string, WrittenAgent] => [
     name,
     { type: 'acp', command, vendor },
@@ -39,7 +37,7 @@ export function judgeAgents(agents: Salvaged<Agents>, known: Agents, refuse: Ref
 
 function judgeAgent(agent: Salvaged<WrittenAgent>, refuse: Refuse): void {
   const { type, permissions } = agent;
-  if (!('type' in agent)) refuse(['type'], `is missing. Add one of ${TYPES.join(', ')}.`);
+  if (!('type' in agent)) refuse(['type'], `is missing. Add one of ${TYPE_NAMES.join(', ')}.`);
   if (type === undefined) return;
   if (isVendorType(type)) {
     if ('command' in agent) refuse(['command'], `does not apply to a ${type} agent. Use path and extra_args.`);

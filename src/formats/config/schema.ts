@@ -12,12 +12,12 @@ import {
   word,
 } from '../../core/contract/fields';
 import { CHECK_SCHEMA, LIMITS_SCHEMA } from '../../core/contract/schema';
-import { PERMISSIONS } from '../../core/model/agents';
+import { PERMISSIONS, TYPE_NAMES } from '../../core/model/agents';
 import type { Role } from '../../core/model/setup';
 
 const agent = z.strictObject({
   type: optional(
-    z.enum(['claude', 'codex', 'acp', 'command']),
+    z.enum(TYPE_NAMES),
     'How Belay talks to it: as Claude Code, as Codex, over the Agent Client Protocol, or with JSON on stdin and stdout.',
     { mistakes: ['kind'] },
   ),
