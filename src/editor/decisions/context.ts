@@ -1,4 +1,5 @@
 // What a person needs to read in order to answer a decision.
+import { oneLine } from '../../core/base/text';
 import type { Decision, DecisionKind, DecisionOption } from '../../core/model/decisions';
 import type { DecisionView, FindingView, Summary } from '../../core/views/summary';
 import { claimOf } from '../findings/describe';
@@ -22,8 +23,8 @@ export function passagesOf(run: Summary, decision: Decision): Passage[] {
   const findings = run.findings.filter(({ id }) => decision.findings.includes(id));
   const [only] = findings;
   if (only && findings.length === 1 && ['dispute', 'finding'].includes(decision.kind)) return positionsOn(only);
-  const question = { heading: 'Question', icon: 'question', text: decision.question };
   const text = detailsOf(decision, findings);
+  const question = { heading: 'Question', icon: 'question', text: leadInto(text, decision.question) };
   const details = text === '' ? [] : [{ heading: 'Details', icon: 'info', text }];
   if (!LISTINGS.includes(decision.kind)) return [question, ...details, ...findings.flatMap(codeOf)];
 
@@ -35,6 +36,12 @@ export function passagesOf(run: Summary, decision: Decision): Passage[] {
     ...findings.filter((finding) => claimOf(finding) === claim).flatMap(codeOf),
   ]);
   return [question, ...details, ...diff, ...claims];
+}
+
+/** For a notification's sake, a question may end by quoting the start of its details. Above them it need not. */
+function leadInto(details: string, question: string): string {
+  const [, lead, quote] = /^(.*?:) (.+?)…?$/.exec(question) ?? [];
+  return lead && quote && oneLine(details, Infinity).startsWith(quote) ? lead : question;
 }
 
 /** What the question and the findings do not say already. */

@@ -54,3 +54,22 @@ describe('a decision on several findings', () => {
     assert.throws(() => guardedChanges(RUN, 'D-2'), /answered already/);
   });
 });
+
+describe('a question that quotes its details', () => {
+  const passages = (question: string, detail: string): string[] =>
+    passagesOf(RUN, { kind: 'question', question, detail, findings: [] } as unknown as Decision).map(
+      ({ text }) => text,
+    );
+
+  it('gives them once, whole, where the quote is clipped or is only their opening', () => {
+    const long = 'Which base:\nten, or two?\n\nThe tests use both.';
+    assert.deepEqual(passages('T1 asks: Which base: ten, or two? The te…', long), ['T1 asks:', long]);
+    const error = 'It crashed\n\nAgents to switch to: critic.';
+    assert.deepEqual(passages('maker is unavailable: It crashed', error), ['maker is unavailable:', error]);
+  });
+
+  it('stays whole where it says all, or says something else', () => {
+    assert.deepEqual(passages('T1 asks: Which base?', 'Which base?'), ['T1 asks: Which base?']);
+    assert.deepEqual(passages('T1 asks: Which base?', 'Both occur.'), ['T1 asks: Which base?', 'Both occur.']);
+  });
+});
