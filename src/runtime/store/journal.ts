@@ -1,6 +1,6 @@
 // The journal on disk: one line for each decision, each sealed with a hash that the next line repeats.
 import { createHash } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import * as z from 'zod';
 import { isKnownEvent, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
@@ -48,16 +48,14 @@ const sha256 = (text: string): string => createHash('sha256').update(text).diges
 
 const sealOf = (line: string): string | null => SEAL.exec(line.slice(-SEAL_CHARS))?.[1] ?? null;
 
-/** Reads what has been appended since `from`. */
-export async function readJournal(file: string, from: Cursor = BEGINNING): Promise<Stretch> {
-  const handle = await fs.open(file);
+/** Reads what has been appended since `from`. Four trips through the thread pool would cost more than the reading. */
+export function readJournal(file: string, from: Cursor = BEGINNING): Stretch {
+  const fd = openSync(file, 'r');
   try {
-    const { size } = await handle.stat();
-    const bytes = Buffer.allocUnsafe(Math.max(0, size - from.offsetBytes));
-    const { bytesRead } = await handle.read({ buffer: bytes, position: from.offsetBytes });
-    return parseJournal(bytes.subarray(0, bytesRead), from);
+    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(fd).size - from.offsetBytes));
+    return parseJournal(bytes.subarray(0, readSync(fd, bytes, { position: from.offsetBytes })), from);
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 

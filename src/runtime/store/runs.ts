@@ -13,7 +13,7 @@ async function look(dir: string, first: Loaded): Promise<{ loaded: Loaded; line:
     const line = loaded.run.end ? undefined : await dial(dir);
     if (line?.holder.drives) return { loaded, line };
     line?.close();
-    const latest = loaded.run.end ? loaded : await catchUp(dir, loaded);
+    const latest = loaded.run.end ? loaded : catchUp(dir, loaded);
     if (latest === loaded) return { loaded, line: undefined };
     loaded = latest;
   }
@@ -34,7 +34,7 @@ export function watchRun(project: Project, id: string, onChange: (view: RunView)
   let disposed = false;
 
   const refresh = coalesced(async () => {
-    loaded = await (loaded ? catchUp(dir, loaded) : load(dir));
+    loaded = loaded ? catchUp(dir, loaded) : await load(dir);
     if (!line) {
       ({ loaded, line } = await look(dir, loaded));
       void line?.closed.then(() => {

@@ -2,7 +2,7 @@
 import { messageOf, UserError } from '../../core/base/errors';
 import { evolve, rebuild, type RecordedEvent, type RunStarted } from '../../core/events/evolve';
 import type { Run } from '../../core/model/run';
-import { openJournal, readJournal, type Cursor } from './journal';
+import { openJournal, readJournal, type Cursor, type Stretch } from './journal';
 import { openKeeper } from './keeper';
 import { journalFile, type Project } from './project';
 import { siteAt } from './relocation';
@@ -22,14 +22,20 @@ export interface History {
 
 export async function readHistory(dir: string): Promise<History> {
   const file = journalFile(dir);
-  const { entries, cursor, damage } = await readJournal(file).catch((error: unknown) => {
-    throw new UserError(`${file} cannot be read (${messageOf(error)}). Restore it, or delete the run's folder.`);
-  });
+  const { entries, cursor, damage } = readWhole(file);
   const [started, ...events] = entries;
   if (started?.type !== 'run-started')
     throw new UserError(`${file} cannot be opened. ${damage ?? "It is empty. Delete the run's folder."}`);
   const setup = { ...started.setup, site: await siteAt(dir, started.setup) };
   return { started: { ...started, setup }, events: events as RecordedEvent[], cursor, damage };
+}
+
+function readWhole(file: string): Stretch {
+  try {
+    return readJournal(file);
+  } catch (error) {
+    throw new UserError(`${file} cannot be read (${messageOf(error)}). Restore it, or delete the run's folder.`);
+  }
 }
 
 export async function load(dir: string): Promise<Loaded> {
@@ -38,8 +44,8 @@ export async function load(dir: string): Promise<Loaded> {
 }
 
 /** Returns `loaded` itself when nothing has been added. */
-export async function catchUp(dir: string, loaded: Loaded): Promise<Loaded> {
-  const { entries, cursor, damage } = await readJournal(journalFile(dir), loaded.cursor);
+export function catchUp(dir: string, loaded: Loaded): Loaded {
+  const { entries, cursor, damage } = readJournal(journalFile(dir), loaded.cursor);
   if (loaded.damage !== null || (entries.length === 0 && damage === null)) return loaded;
   return { run: (entries as RecordedEvent[]).reduce(evolve, loaded.run), cursor, damage };
 }
